@@ -1,0 +1,37 @@
+# limno_module(NAME [USES module...] [LINKS library...] [HOT])
+#
+# Builds src/NAME/*.cpp as the library limno_NAME. A module may include the headers of the modules that it USES and of
+# those that they use; tests/check_includes.cmake holds it to that. LINKS stay private, so that heavy headers do not
+# spread. HOT marks a module whose loops must be vectorised; neither flag changes a computed value.
+function(limno_module name)
+  cmake_parse_arguments(module "HOT" "" "USES;LINKS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  add_library(limno_${name} STATIC ${sources})
+  target_include_directories(limno_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(limno_${name} PRIVATE ${module_LINKS})
+  if(module_HOT)
+    target_compile_options(limno_${name} PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+  endif()
+
+  set(allowed ${name})
+  foreach(used IN LISTS module_USES)
+    target_link_libraries(limno_${name} PUBLIC limno_${used})
+    get_target_property(inherited limno_${used} LIMNO_MAY_INCLUDE)
+    list(APPEND allowed ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(limno_${name} PROPERTIES LIMNO_MAY_INCLUDE "${allowed}")
+  set_property(GLOBAL APPEND PROPERTY LIMNO_MODULES ${name})
+endfunction()
+
+# Compiles a text file into a target, as the string_view `variable` of the generated header `variable`.hpp.
+function(limno_embed target variable path)
+  file(READ ${path} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${variable}.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+inline constexpr std::string_view @variable@ = R"embedded(@text@)embedded";
+]])
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,0 +1,32 @@
+name: limno
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Build
+  - cxx-compiler=2.0
+  - cmake>=3.28
+  - ninja
+  - ccache
+  - pkg-config
+  # Libraries
+  - libgdal-core=3.13
+  - eigen=5.0
+  - libhwy=1.4
+  - tbb-devel
+  - fmt=12.1
+  - cli11=2
+  - nlohmann_json=3.12
+  - tomlplusplus=3
+  - inja=3.5
+  - indicators=2
+  - uchardet
+  - libiconv
+  - libutf8proc
+  # Tests
+  - catch2=3
+  # Lint
+  - clang-tools=22.1.0
+  - clang-22=22.1.0
+  - shellcheck=0.11
+  - ruff=0.16

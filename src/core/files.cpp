@@ -1,0 +1,143 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+
+namespace limno {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view staging_prefix = ".limno-partial-";
+
+using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclose(file); })>;
+
+std::string system_cause() { return std::generic_category().message(errno); }
+
+[[noreturn]] void fail_to_write(const Path& path, const std::string& cause) {
+  fail("cannot write {}: {}. Check the free space and the permissions there; nothing was written", shown(path), cause);
+}
+
+// Some file systems report a full disk only here, and a rename must never publish bytes that a power cut would lose.
+void flush_to_disk(const Path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY);
+  const bool flushed = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+  const std::string cause = system_cause();
+  if (descriptor >= 0) close(descriptor);
+  if (!flushed) fail_to_write(path, cause);
+}
+
+Path nearest_existing(const Path& path) {
+  Path existing = fs::absolute(path);
+  std::error_code ignored;
+  while (!fs::exists(existing, ignored) && existing.has_relative_path()) existing = existing.parent_path();
+  return existing;
+}
+
+}  // namespace
+
+void require_exists(const Path& path) {
+  std::error_code error;
+  if (fs::exists(path, error)) return;
+  fail("{}: {}. Check the path", path.string(), error ? error.message() : "no such file");
+}
+
+void require_size_under(const Path& path, std::uintmax_t limit_mb) {
+  if (fs::is_regular_file(path) && fs::file_size(path) > limit_mb * 1'000'000) {
+    fail("{}: the file is {} MB, and the limit for its kind is {} MB. Check that it is the right file", path.string(),
+         fs::file_size(path) / 1'000'000, limit_mb);
+  }
+}
+
+std::string read_file(const Path& path, std::uintmax_t limit_mb) {
+  require_exists(path);
+  if (!fs::is_regular_file(path)) fail("{} is not an ordinary file. Name a file", path.string());
+  require_size_under(path, limit_mb);
+  std::string content(fs::file_size(path), '\0');
+  const File file(std::fopen(path.c_str(), "rb"));
+  if (!file || std::fread(content.data(), 1, content.size(), file.get()) != content.size()) {
+    fail("cannot read {}: {}", path.string(), system_cause());
+  }
+  return content;
+}
+
+void write_file(const Path& path, std::string_view content) {
+  const File file(std::fopen(path.c_str(), "wb"));
+  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+      std::fflush(file.get()) != 0) {
+    fail_to_write(path, system_cause());
+  }
+}
+
+Staging::Staging(const Path& destination_folder, std::vector<Path> inputs)
+    : destination_(destination_folder.empty() ? "." : destination_folder), inputs_(std::move(inputs)) {
+  std::string name = (nearest_existing(destination_) / staging_prefix).string() + "XXXXXX";
+  if (!mkdtemp(name.data())) fail_to_write(destination_, system_cause());
+  folder_ = name;
+}
+
+Staging::~Staging() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+bool Staging::is_input(const Path& path) const {
+  std::error_code ignored;
+  return std::ranges::any_of(inputs_, [&](const Path& input) { return fs::equivalent(input, path, ignored); });
+}
+
+Path Staging::add(const Path& name) {
+  const Path final = (destination_ / name).lexically_normal();
+  if (!name.has_filename() || (fs::exists(final) && !fs::is_regular_file(final))) {
+    fail("the output {} is a folder or a device. Name a file", final.string());
+  }
+  if (!fs::is_directory(nearest_existing(final.parent_path() / "."))) fail_to_write(final, "a file is in the way");
+  if (is_input(final)) fail("the output {} is also an input, and would be lost. Choose another name", final.string());
+  if (std::ranges::contains(names_, name)) fail("two outputs would both be named {}. Rename one", final.string());
+  names_.push_back(name);
+  return scratch(name);
+}
+
+Path Staging::scratch(const Path& name) const {
+  Path path = folder_ / name;
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  if (error) fail_to_write(path, error.message());
+  return path;
+}
+
+void Staging::retire(const Path& name) { retired_.push_back(name); }
+
+void Staging::commit() {
+  for (const Path& name : names_) flush_to_disk(folder_ / name);
+  check_interrupt();
+  std::error_code error;
+  for (const Path& name : names_) {
+    fs::create_directories((destination_ / name).parent_path(), error);
+    if (error) fail_to_write(destination_ / name, error.message());
+  }
+  for (const Path& name : names_) {
+    fs::rename(folder_ / name, destination_ / name, error);
+    if (error) fail("cannot put {} in place: {}", (destination_ / name).string(), error.message());
+  }
+  for (const Path& name : retired_) {
+    if (!std::ranges::contains(names_, name) && !is_input(destination_ / name)) fs::remove(destination_ / name, error);
+  }
+}
+
+std::string shown(const Path& path) {
+  Path rest;
+  for (const Path& part : path) rest = part.string().starts_with(staging_prefix) ? Path() : rest / part;
+  return rest.string();
+}
+
+}  // namespace limno

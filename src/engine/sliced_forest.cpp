@@ -1,0 +1,67 @@
+#include "engine/sliced_forest.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <map>
+
+namespace limno {
+namespace {
+
+constexpr std::size_t grove_splits = 12'000;
+
+Grove slice_grove(std::span<const Tree> trees) {
+  std::map<std::uint32_t, Thresholds> by_input;
+  for (const Tree& tree : trees) {
+    for (const Split& split : tree.splits) by_input[split.input].sorted.push_back(split.threshold);
+  }
+
+  Grove grove;
+  for (auto& [input, thresholds] : by_input) {
+    std::vector<float>& sorted = thresholds.sorted;
+    std::ranges::sort(sorted);
+    sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
+    thresholds.input = input;
+    thresholds.first_set = static_cast<std::uint32_t>(grove.table_size);
+    thresholds.count = static_cast<std::uint32_t>(sorted.size());
+    grove.table_size += sorted.size() + 1;
+    sorted.resize(std::bit_ceil(sorted.size() + 1), std::numeric_limits<float>::infinity());
+    grove.thresholds.push_back(thresholds);
+  }
+
+  for (const Tree& tree : trees) {
+    const auto slot = [&](std::int32_t child) {
+      return static_cast<std::uint32_t>(child >= 0 ? child : static_cast<std::int32_t>(tree.splits.size()) + ~child);
+    };
+    SlicedTree sliced{.leaves = tree.leaves};
+    for (const Split& split : tree.splits) {
+      const Thresholds& thresholds = by_input.at(split.input);
+      const auto rank = std::ranges::lower_bound(thresholds.sorted, split.threshold) - thresholds.sorted.begin();
+      sliced.splits.push_back({.goes_left = thresholds.first_set + static_cast<std::uint32_t>(rank),
+                               .left = slot(split.left),
+                               .right = slot(split.right)});
+    }
+    grove.trees.push_back(std::move(sliced));
+  }
+  return grove;
+}
+
+}  // namespace
+
+SlicedForest slice(const Forest& forest) {
+  SlicedForest sliced{.weight = forest.weight, .bias = forest.bias};
+  for (std::span<const Tree> rest = forest.trees; !rest.empty();) {
+    std::size_t count = 0;
+    std::size_t most_leaves = 0;
+    for (std::size_t splits = 0; count < rest.size() && splits < grove_splits; ++count) {
+      splits += rest[count].splits.size();
+      most_leaves = std::max(most_leaves, rest[count].leaves.size());
+    }
+    sliced.groves.push_back(slice_grove(rest.first(count)));
+    sliced.scratch_size = std::max(sliced.scratch_size, sliced.groves.back().table_size + 2 * most_leaves);
+    rest = rest.subspan(count);
+  }
+  return sliced;
+}
+
+}  // namespace limno

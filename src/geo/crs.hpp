@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+class OGRCoordinateTransformation;
+class OGRSpatialReference;
+
+namespace limno {
+
+/// Always east first: longitude and latitude, easting and northing, or column and row.
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+/// A coordinate reference system.
+class Crs {
+ public:
+  explicit Crs(const OGRSpatialReference& reference);
+  /// From a code such as EPSG:32649, or WKT.
+  static Crs named(const std::string& definition);
+  static Crs wgs84();
+
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool geographic() const;
+  [[nodiscard]] const OGRSpatialReference& reference() const { return *reference_; }
+
+ private:
+  std::shared_ptr<OGRSpatialReference> reference_;
+};
+
+/// Moves points between two systems, for one thread at a time. It fails where PROJ knows no shift between the datums,
+/// because ignoring one can misplace a sample by 100 m.
+class Reprojection {
+ public:
+  Reprojection(const Crs& from, const Crs& to);
+  /// Nothing where the point has no place in the other system.
+  std::optional<Point> operator()(Point point) const;
+  [[nodiscard]] OGRCoordinateTransformation& transformation() const { return *transformation_; }
+
+ private:
+  std::shared_ptr<OGRCoordinateTransformation> transformation_;
+};
+
+/// Metres east and north from one longitude and latitude to another nearby, on the WGS 84 ellipsoid.
+Point offset_m(Point from, Point to);
+
+}  // namespace limno

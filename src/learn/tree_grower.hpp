@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "core/random.hpp"
+#include "model/graph.hpp"
+
+// The one grower of regression trees. A split is the candidate that most reduces the weighted squared error (Breiman
+// et al. 1984), and a node is split until its rows agree or cannot be told apart.
+
+namespace limno {
+
+struct TreeOptions {
+  /// The share of the features that each split considers, and at least one.
+  double feature_share = 1;
+  /// Try one random threshold for each feature (Geurts, Ernst and Wehenkel 2006) instead of every midpoint.
+  bool random_thresholds = false;
+};
+
+class TreeGrower {
+ public:
+  /// Sorts each column once, for all the trees. `x` must outlive the grower.
+  TreeGrower(const Matrix& x, TreeOptions options);
+
+  /// Rows of zero weight are left out, so a bootstrap sample is a set of whole-number weights.
+  [[nodiscard]] Tree grow(std::span<const double> y, std::span<const double> weights, Random& random) const;
+
+ private:
+  const Matrix* x_;
+  TreeOptions options_;
+  /// The rows in the order of each feature; with random thresholds, one list in any order.
+  std::vector<std::vector<std::uint32_t>> orders_;
+};
+
+}  // namespace limno

@@ -1,0 +1,49 @@
+#include "model/graph.hpp"
+
+#include <algorithm>
+
+namespace limno {
+
+Column Graph::add(std::vector<Column> inputs, Form form) {
+  nodes.push_back({.inputs = std::move(inputs), .form = std::move(form)});
+  return static_cast<Column>(input_count + nodes.size() - 1);
+}
+
+Column Graph::add_formula(Formula formula) {
+  std::vector<Column> inputs;
+  for (Step& step : formula.steps) {
+    if (step.op != Op::input) continue;
+    if (!std::ranges::contains(inputs, step.input)) inputs.push_back(step.input);
+    step.input = static_cast<std::uint32_t>(std::ranges::find(inputs, step.input) - inputs.begin());
+  }
+  return add(std::move(inputs), std::move(formula));
+}
+
+std::vector<std::size_t> prune(Graph& graph) {
+  std::vector<bool> needed(graph.input_count + graph.nodes.size());
+  for (const Column output : graph.outputs) needed[output] = true;
+  for (std::size_t n = graph.nodes.size(); n-- > 0;) {
+    if (!needed[graph.input_count + n]) continue;
+    for (const Column input : graph.nodes[n].inputs) needed[input] = true;
+  }
+
+  std::vector<std::size_t> kept_inputs;
+  std::vector<Node> kept_nodes;
+  std::vector<Column> renumbered(needed.size());
+  for (std::size_t column = 0; column < needed.size(); ++column) {
+    if (!needed[column]) continue;
+    renumbered[column] = static_cast<Column>(kept_inputs.size() + kept_nodes.size());
+    if (column < graph.input_count) {
+      kept_inputs.push_back(column);
+    } else {
+      kept_nodes.push_back(std::move(graph.nodes[column - graph.input_count]));
+      for (Column& input : kept_nodes.back().inputs) input = renumbered[input];
+    }
+  }
+  for (Column& output : graph.outputs) output = renumbered[output];
+  graph.input_count = kept_inputs.size();
+  graph.nodes = std::move(kept_nodes);
+  return kept_inputs;
+}
+
+}  // namespace limno

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "spectra/formula.hpp"
+
+// What was learned, as inert arrays. docs/model-file.md specifies the arithmetic of each form.
+
+namespace limno {
+
+struct Scaling {
+  float centre = 0;
+  float spread = 1;
+  float operator()(float x) const { return (x - centre) / spread; }
+  bool operator==(const Scaling&) const = default;
+};
+
+/// bias + Σ weight × input. It also averages other forms, and undoes a scaling.
+struct Linear {
+  std::vector<float> weights;
+  float bias = 0;
+  bool operator==(const Linear&) const = default;
+};
+
+/// A child that is not negative is a later split; a negative one is the leaf `~child`.
+struct Split {
+  std::uint32_t input = 0;
+  /// An input at or below it goes left.
+  float threshold = 0;
+  std::int32_t left = 0;
+  std::int32_t right = 0;
+  bool operator==(const Split&) const = default;
+};
+
+/// The root is the first split, or the only leaf.
+struct Tree {
+  std::vector<Split> splits;
+  std::vector<float> leaves;
+  bool operator==(const Tree&) const = default;
+};
+
+inline constexpr std::size_t max_leaves = 65'536;
+
+/// bias + weight × Σ tree.
+struct Forest {
+  std::vector<Tree> trees;
+  float weight = 1;
+  float bias = 0;
+  bool operator==(const Forest&) const = default;
+};
+
+/// The mean value of the `count` nearest points by Euclidean distance; of equally near points, the earlier counts.
+struct Neighbours {
+  std::uint32_t count = 1;
+  /// One point after another, each with a coordinate for every input.
+  std::vector<float> points;
+  std::vector<float> values;
+  bool operator==(const Neighbours&) const = default;
+};
+
+inline constexpr std::uint32_t max_neighbours = 128;
+
+using Form = std::variant<Formula, Scaling, Linear, Forest, Neighbours>;
+
+/// Columns are numbered from the graph's inputs on through its nodes' results.
+using Column = std::uint32_t;
+
+/// Computes one column from earlier ones. A form's own input numbers index `inputs`.
+struct Node {
+  std::vector<Column> inputs;
+  Form form;
+  bool operator==(const Node&) const = default;
+};
+
+/// A function of a row. Where any column of a row is not finite, every output of that row is NaN.
+struct Graph {
+  std::size_t input_count = 0;
+  std::vector<Node> nodes;
+  std::vector<Column> outputs;
+
+  Column add(std::vector<Column> inputs, Form form);
+  /// Adds a formula whose input numbers are columns of this graph.
+  Column add_formula(Formula formula);
+  bool operator==(const Graph&) const = default;
+};
+
+/// Drops the nodes and inputs that no output depends on, and returns which inputs remain.
+std::vector<std::size_t> prune(Graph& graph);
+
+/// Fails unless every index is in range and every tree is a tree. The evaluators assume both.
+void check(const Graph& graph);
+
+/// The slow, obvious evaluator: the definition that the engine is tested against.
+std::vector<float> evaluate_row(const Graph& graph, std::span<const float> inputs);
+
+/// Makes one visitor of several lambdas.
+template <typename... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+}  // namespace limno

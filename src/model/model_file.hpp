@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/files.hpp"
+#include "model/model.hpp"
+
+// The model file, as docs/model-file.md specifies it.
+
+namespace limno {
+
+inline constexpr int model_format_version = 1;
+
+std::string to_json(const Model& model);
+
+/// The nodes alone, as the file holds them.
+std::string to_json(const Graph& graph);
+
+/// Fails on anything but a whole, consistent model.
+Model parse_model(std::string_view json);
+
+Model load_model(const Path& path);
+
+}  // namespace limno

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "model/json.hpp"
+
+namespace limno {
+namespace {
+
+JsonOut write_floats(std::span<const float> values) {
+  JsonOut list = JsonOut::array();
+  for (const float value : values) list.push_back(shortest(value));
+  return list;
+}
+
+std::vector<float> read_floats(const JsonIn& json) {
+  std::vector<float> values;
+  for (const JsonIn& value : read_array(json)) values.push_back(read_float(value));
+  return values;
+}
+
+std::int32_t read_child(const JsonIn& json) {
+  if (!json.is_number_integer() || std::abs(json.get<double>()) > max_leaves) fail("a tree has an impossible child");
+  return json.get<std::int32_t>();
+}
+
+JsonOut write(const Formula& formula) {
+  JsonOut steps = JsonOut::array();
+  for (const Step& step : formula.steps) {
+    if (step.op == Op::input) {
+      steps.push_back(fmt::format("x{}", step.input));
+    } else if (step.op == Op::constant) {
+      steps.push_back(shortest(step.constant));
+    } else {
+      steps.push_back(op_name(step.op));
+    }
+  }
+  return {{"steps", steps}};
+}
+
+Step read_step(const JsonIn& json) {
+  if (json.is_number()) return {.op = Op::constant, .constant = read_float(json)};
+  const auto name = json.get<std::string>();
+  if (const auto op = find_op(name); op && operand_count(*op) > 0) return {.op = *op};
+  const auto input = name.starts_with('x') ? parse_double(name.substr(1)) : std::nullopt;
+  if (!input || *input < 0 || *input > max_formula_steps || *input != std::floor(*input)) {
+    fail("a formula has the unknown step \"{}\"", name.substr(0, 40));
+  }
+  return {.op = Op::input, .input = static_cast<std::uint32_t>(*input)};
+}
+
+Form read_formula(const JsonIn& json) {
+  Formula formula;
+  for (const JsonIn& step : read_array(json.at("steps"))) formula.steps.push_back(read_step(step));
+  return formula;
+}
+
+JsonOut write(const Scaling& scaling) {
+  return {{"centre", shortest(scaling.centre)}, {"spread", shortest(scaling.spread)}};
+}
+
+Form read_scaling(const JsonIn& json) {
+  return Scaling{.centre = read_float(json.at("centre")), .spread = read_float(json.at("spread"))};
+}
+
+JsonOut write(const Linear& linear) {
+  return {{"weights", write_floats(linear.weights)}, {"bias", shortest(linear.bias)}};
+}
+
+Form read_linear(const JsonIn& json) {
+  return Linear{.weights = read_floats(json.at("weights")), .bias = read_float(json.at("bias"))};
+}
+
+JsonOut write(const Forest& forest) {
+  JsonOut trees = JsonOut::array();
+  for (const Tree& tree : forest.trees) {
+    JsonOut splits = JsonOut::array();
+    for (const Split& split : tree.splits) {
+      splits.push_back(JsonOut::array({split.input, shortest(split.threshold), split.left, split.right}));
+    }
+    trees.push_back({{"splits", std::move(splits)}, {"leaves", write_floats(tree.leaves)}});
+  }
+  return {{"weight", shortest(forest.weight)}, {"bias", shortest(forest.bias)}, {"trees", std::move(trees)}};
+}
+
+Form read_forest(const JsonIn& json) {
+  Forest forest{.weight = read_float(json.at("weight")), .bias = read_float(json.at("bias"))};
+  for (const JsonIn& stored : read_array(json.at("trees"))) {
+    Tree tree{.leaves = read_floats(stored.at("leaves"))};
+    for (const JsonIn& split : read_array(stored.at("splits"))) {
+      tree.splits.push_back({.input = read_index(split.at(0)),
+                             .threshold = read_float(split.at(1)),
+                             .left = read_child(split.at(2)),
+                             .right = read_child(split.at(3))});
+    }
+    forest.trees.push_back(std::move(tree));
+  }
+  return forest;
+}
+
+JsonOut write(const Neighbours& form) {
+  return {{"count", form.count}, {"points", write_floats(form.points)}, {"values", write_floats(form.values)}};
+}
+
+Form read_neighbours(const JsonIn& json) {
+  return Neighbours{.count = read_index(json.at("count")),
+                    .points = read_floats(json.at("points")),
+                    .values = read_floats(json.at("values"))};
+}
+
+struct FormType {
+  std::string_view name;
+  Form (*read)(const JsonIn&);
+};
+
+// In the order of Form's alternatives.
+constexpr std::array<FormType, std::variant_size_v<Form>> form_types{{{"formula", read_formula},
+                                                                      {"scaling", read_scaling},
+                                                                      {"linear", read_linear},
+                                                                      {"forest", read_forest},
+                                                                      {"neighbours", read_neighbours}}};
+
+}  // namespace
+
+double shortest(float value) {
+  const auto decimal = parse_double(fmt::format("{}", value));
+  // Rounding twice, to double and then to float, can very rarely land on a neighbour.
+  return decimal && static_cast<float>(*decimal) == value ? *decimal : value;
+}
+
+float read_float(const JsonIn& json) {
+  if (!json.is_number() || !std::isfinite(json.get<float>())) fail("a number is missing or too large");
+  return json.get<float>();
+}
+
+std::uint32_t read_index(const JsonIn& json) {
+  if (!json.is_number_unsigned() || json.get<std::uint64_t>() > UINT32_MAX) fail("an index is not a whole number");
+  return json.get<std::uint32_t>();
+}
+
+const JsonIn::array_t& read_array(const JsonIn& json) { return json.get_ref<const JsonIn::array_t&>(); }
+
+JsonOut write_nodes(const Graph& graph) {
+  JsonOut nodes = JsonOut::array();
+  for (const Node& node : graph.nodes) {
+    JsonOut stored{{"type", form_types.at(node.form.index()).name}, {"inputs", node.inputs}};
+    stored.update(std::visit([](const auto& form) { return write(form); }, node.form));
+    nodes.push_back(std::move(stored));
+  }
+  return nodes;
+}
+
+std::vector<Node> read_nodes(const JsonIn& json) {
+  std::vector<Node> nodes;
+  for (const JsonIn& stored : read_array(json)) {
+    const auto name = stored.at("type").get<std::string>();
+    const auto* type = std::ranges::find(form_types, name, &FormType::name);
+    if (type == form_types.end()) fail("node {} has the unknown type \"{}\"", nodes.size(), name.substr(0, 40));
+    Node node{.form = type->read(stored)};
+    for (const JsonIn& input : read_array(stored.at("inputs"))) node.inputs.push_back(read_index(input));
+    nodes.push_back(std::move(node));
+  }
+  return nodes;
+}
+
+}  // namespace limno

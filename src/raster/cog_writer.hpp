@@ -1,0 +1,56 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/observer.hpp"
+#include "geo/gdal.hpp"
+#include "raster/grid.hpp"
+
+namespace limno {
+
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+
+struct LayerBand {
+  std::string name;
+  std::string unit;
+  Metadata metadata;
+};
+
+struct Layer {
+  Path path;
+  std::vector<LayerBand> bands;
+  /// Measurements are Float32 with NaN for no value, and overviews average them. Codes are UInt16 with this for no
+  /// value, and overviews pick among them.
+  std::optional<std::uint16_t> nodata_code;
+  Metadata metadata;
+};
+
+/// Writes a Cloud Optimized GeoTIFF from tiles that arrive in any order, from any thread. They are kept uncompressed in
+/// a working file beside it, so memory is bounded and the finished bytes do not depend on that order.
+class CogWriter {
+ public:
+  /// Tiles are either as wide as the image, or multiples of 16 on each side.
+  CogWriter(Layer layer, const Grid& grid, int tile_width, int tile_height);
+
+  /// `values` has a whole tile's width and height, even where `tile` is clipped. Tiles never written have no value.
+  void write(Window tile, std::size_t band, std::span<float> values) { write_block(tile, band, values.data()); }
+  void write(Window tile, std::size_t band, std::span<std::uint16_t> codes) { write_block(tile, band, codes.data()); }
+
+  void finish(const Progress& progress = ignore_progress);
+
+ private:
+  void write_block(Window tile, std::size_t band, void* data);
+
+  Layer layer_;
+  Path working_path_;
+  int tile_width_;
+  int tile_height_;
+  Dataset working_;
+  std::mutex mutex_;
+};
+
+}  // namespace limno

@@ -1,0 +1,43 @@
+#include "raster/grid.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "core/error.hpp"
+
+namespace limno {
+
+Point Placement::to_world(Point pixel) const {
+  const auto& t = transform;
+  return {.x = t[0] + pixel.x * t[1] + pixel.y * t[2], .y = t[3] + pixel.x * t[4] + pixel.y * t[5]};
+}
+
+Point Placement::to_pixel(Point world) const {
+  const auto& t = transform;
+  const double determinant = t[1] * t[5] - t[2] * t[4];
+  const double x = world.x - t[0];
+  const double y = world.y - t[3];
+  return {.x = (x * t[5] - y * t[2]) / determinant, .y = (y * t[1] - x * t[4]) / determinant};
+}
+
+PixelSize Placement::pixel_size(Point pixel) const {
+  const Reprojection to_degrees(crs, Crs::wgs84());
+  const auto here = to_degrees(to_world(pixel));
+  const auto right = to_degrees(to_world({pixel.x + 1, pixel.y}));
+  const auto below = to_degrees(to_world({pixel.x, pixel.y + 1}));
+  if (!here || !right || !below || std::abs(here->y) > 90)
+    fail("its coordinates do not fit its coordinate system, {}. Assign the right one", crs.name());
+  const Point across = offset_m(*here, *right);
+  const Point down = offset_m(*here, *below);
+  const double signed_area = across.y * down.x - across.x * down.y;
+  if (signed_area == 0) fail("its pixels have no size. Georeference it again");
+  const double width = std::hypot(across.x, across.y);
+  const double height = std::hypot(down.x, down.y);
+  return {.width_m = width,
+          .height_m = height,
+          .area_m2 = std::abs(signed_area),
+          .north_degrees = std::atan2(across.y / width, -down.y / height) * 180 / std::numbers::pi,
+          .mirrored = signed_area < 0};
+}
+
+}  // namespace limno

@@ -1,0 +1,80 @@
+#include "raster/tiling.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20U;
+constexpr std::size_t usual_tile_bytes = 48 * mebibyte;
+constexpr std::size_t largest_strip_bytes = 256 * mebibyte;
+constexpr std::size_t all_tiles_bytes = 768 * mebibyte;
+
+/// The bands as read and as spectra, and the outputs before and after they are spread over the pixels.
+std::size_t working_bytes(int width, int height, std::size_t bands, int margin) {
+  const Window tile{0, 0, width, height};
+  return tile.grown(margin, margin).size() * (4 * bands + 8) + tile.size() * (4 * bands + 48);
+}
+
+}  // namespace
+
+Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) {
+  if (whole.size() > max_image_pixels)
+    fail("the image has more than {} pixels, which is the limit. Crop it", max_image_pixels);
+  int side = 512;
+  while (side > 64 && side >= 8 * margin && working_bytes(side, side, bands, margin) > usual_tile_bytes) side /= 2;
+  Tiling tiling{.tile_width = side, .tile_height = side};
+
+  // A file stored in rows is read in rows, since every square tile would decode the image's whole width.
+  const int strip_height = std::max({side * side / whole.width, 4 * margin, 1});
+  if (storage.block_width >= whole.width &&
+      working_bytes(whole.width, strip_height, bands, margin) <= largest_strip_bytes) {
+    tiling = {.tile_width = whole.width, .tile_height = std::min(strip_height, whole.height)};
+  }
+  tiling.tile_bytes = working_bytes(tiling.tile_width, tiling.tile_height, bands, margin);
+
+  // Tiles go down the image in swaths narrow enough that the blocks under a row of tiles, and its margins, stay cached.
+  const auto cached_rows = static_cast<std::size_t>(std::max(side, storage.block_height) +
+                                                    2 * (margin > 0 ? std::max(margin, storage.block_height) : 0));
+  const auto cached_tiles =
+      static_cast<int>(gdal_cache_bytes / (cached_rows * storage.pixel_bytes * static_cast<std::size_t>(side)));
+  const int swath = storage.block_width >= whole.width ? whole.width : side * std::max(1, cached_tiles - 2);
+  for (int left = 0; left < whole.width; left += swath) {
+    for (int y = 0; y < whole.height; y += tiling.tile_height) {
+      for (int x = left; x < std::min(left + swath, whole.width); x += tiling.tile_width) {
+        tiling.tiles.push_back(Window{x, y, tiling.tile_width, tiling.tile_height}.within(whole));
+      }
+    }
+  }
+  return tiling;
+}
+
+void for_each_tile(const Tiling& tiling, const std::function<void(std::size_t)>& work, const Progress& progress) {
+  const std::size_t count = tiling.tiles.size();
+  const std::size_t workers =
+      std::clamp<std::size_t>(all_tiles_bytes / tiling.tile_bytes, 1, static_cast<std::size_t>(thread_count()));
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::size_t done = 0;
+  parallel_for(workers, [&](std::size_t /*worker*/) {
+    for (std::size_t tile = next++; tile < count; tile = next++) {
+      try {
+        check_interrupt();
+        work(tile);
+      } catch (...) {
+        next = count;
+        throw;
+      }
+      const std::scoped_lock lock(mutex);
+      progress(static_cast<double>(++done) / static_cast<double>(count));
+    }
+  });
+}
+
+}  // namespace limno

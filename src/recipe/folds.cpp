@@ -1,0 +1,42 @@
+#include "recipe/folds.hpp"
+
+#include <algorithm>
+
+namespace limno {
+namespace {
+
+std::vector<std::size_t> group_sizes(std::span<const std::size_t> groups) {
+  std::vector<std::size_t> sizes(groups.empty() ? 0 : std::ranges::max(groups) + 1);
+  for (const std::size_t group : groups) ++sizes[group];
+  return sizes;
+}
+
+}  // namespace
+
+std::size_t count_groups(std::span<const std::size_t> groups) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(group_sizes(groups), [](std::size_t size) { return size > 0; }));
+}
+
+std::vector<Fold> make_folds(std::span<const std::size_t> groups, std::size_t count, Seed seed) {
+  const std::vector<std::size_t> sizes = group_sizes(groups);
+  std::vector<std::size_t> order = all_rows(sizes.size());
+  Random(seed).shuffle(order);
+
+  std::vector<std::size_t> fold_sizes(std::min(count, count_groups(groups)));
+  std::vector<std::size_t> fold_of(sizes.size());
+  for (const std::size_t group : order) {
+    const auto smallest = std::ranges::min_element(fold_sizes);
+    *smallest += sizes[group];
+    fold_of[group] = static_cast<std::size_t>(smallest - fold_sizes.begin());
+  }
+
+  std::vector<Fold> folds(fold_sizes.size());
+  for (std::size_t f = 0; f < folds.size(); ++f) {
+    for (std::size_t row = 0; row < groups.size(); ++row)
+      (fold_of[groups[row]] == f ? folds[f].held_out : folds[f].training).push_back(row);
+  }
+  return folds;
+}
+
+}  // namespace limno

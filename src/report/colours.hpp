@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "geo/picture.hpp"
+
+namespace limno {
+
+/// The values at the two ends of a legend. Anything beyond an end takes its colour.
+struct ColourScale {
+  double low = 0;
+  double high = 1;
+
+  /// Viridis: even in lightness, and safe for colour-blind readers.
+  [[nodiscard]] Rgba colour(double value) const;
+};
+
+inline constexpr Rgba land_colour{226, 222, 213, 255};
+inline constexpr Rgba withheld_colour{217, 95, 142, 255};
+
+/// "#21918c".
+std::string hex(Rgba colour);
+
+/// A QGIS layer style that draws a one-band map on the scale.
+std::string qgis_style(ColourScale scale);
+
+}  // namespace limno

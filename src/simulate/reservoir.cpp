@@ -1,0 +1,127 @@
+#include "simulate/reservoir.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace limno {
+namespace {
+
+constexpr double inlet_x_m = 4;
+constexpr double dam_x_m = 338;
+
+constexpr Spectrum vegetation{0.030, 0.075, 0.042, 0.26, 0.40};
+constexpr Spectrum bare_bank{0.085, 0.130, 0.170, 0.22, 0.26};
+constexpr Spectrum sky_reflection{0.0060, 0.0040, 0.0030, 0.0024, 0.0020};
+/// The share of daylight that comes from the sky, and so still reaches a shadow.
+constexpr Spectrum skylight{0.42, 0.30, 0.24, 0.24, 0.26};
+
+double channel_y_m(double x) { return 116 + 22 * std::sin(x / 62 + 0.4); }
+
+/// From the channel to the northern shore, or the southern.
+double half_width_m(double x, bool south) {
+  const double open = std::clamp((x - 20) / 170, 0.0, 1.0);
+  const double coves =
+      south ? 9 * std::sin(x / 19 + 2) + 4 * std::sin(x / 7.3) : 11 * std::sin(x / 23) + 3 * std::sin(x / 8.1 + 1);
+  return 7 + open * (3 - 2 * open) * open * (66 + coves);
+}
+
+double smooth(double t) { return t * t * (3 - 2 * t); }
+
+}  // namespace
+
+Reservoir::Reservoir(std::size_t flight, Seed seed)
+    : flight_(simulated_flights.at(flight)), seed_(derive_seed(seed, flight)) {}
+
+double Reservoir::offshore_m(Point point) {
+  const double across = point.y - channel_y_m(point.x);
+  return std::min({half_width_m(point.x, across > 0) - std::abs(across), point.x - inlet_x_m, dam_x_m - point.x});
+}
+
+bool Reservoir::in_shadow(Point point) {
+  const double crowns_m = 3.5 + 2.5 * std::abs(std::sin(point.x / 2.9)) + 2 * std::sin(point.x / 13);
+  return point.x > 90 && point.x < 290 && point.y > channel_y_m(point.x) && offshore_m(point) < crowns_m;
+}
+
+std::vector<Point> Reservoir::shoreline() {
+  constexpr int steps = 167;
+  std::vector<Point> ring;
+  for (const bool south : {true, false}) {
+    for (int step = 0; step <= steps; ++step) {
+      const double x = std::lerp(inlet_x_m, dam_x_m, (south ? step : steps - step) / double{steps});
+      ring.push_back({x, channel_y_m(x) + (south ? 1 : -1) * half_width_m(x, south)});
+    }
+  }
+  ring.push_back(ring.front());
+  return ring;
+}
+
+double Reservoir::field(Point point, double scale_m, std::uint64_t channel) const {
+  // Random values on a lattice, turned so that its axes do not show, with smooth steps between them.
+  const double u = (0.8 * point.x + 0.6 * point.y) / scale_m + 1000;
+  const double v = (0.8 * point.y - 0.6 * point.x) / scale_m + 1000;
+  const auto corner = [&](unsigned right, unsigned down) {
+    const std::uint64_t cell =
+        (channel << 48U) | ((static_cast<std::uint64_t>(u) + right) << 24U) | (static_cast<std::uint64_t>(v) + down);
+    return Random(derive_seed(seed_, cell)).uniform(-2.2, 2.2);
+  };
+  const double across = smooth(u - std::floor(u));
+  return std::lerp(std::lerp(corner(0, 0), corner(1, 0), across), std::lerp(corner(0, 1), corner(1, 1), across),
+                   smooth(v - std::floor(v)));
+}
+
+double Reservoir::plume(Point point) const {
+  const double spread_m = 9 + 0.17 * point.x;
+  const double off_axis = (point.y - channel_y_m(point.x) + 0.06 * point.x * field(point, 34, 0)) / spread_m;
+  return std::exp(-point.x / 135 - off_axis * off_axis / 2);
+}
+
+Water Reservoir::water(Point point) const {
+  const Water& background = flight_.background;
+  const double inflow = plume(point) * flight_.plume_mg_l;
+  return {.chla_ug_l = background.chla_ug_l * std::exp(0.25 * field(point, 85, 1) + 0.08 * field(point, 24, 2) +
+                                                       0.4 * (0.5 - point.x / reservoir_size_m.x)),
+          .sediment_mg_l = background.sediment_mg_l * std::exp(0.12 * field(point, 70, 3)) + inflow,
+          .cdom_per_m = background.cdom_per_m * std::exp(0.10 * field(point, 110, 4)) + 0.03 * inflow};
+}
+
+WaterQuality Reservoir::truth(Point point) const {
+  const Water here = water(point);
+  // Nutrients have no colour: they follow what does, loosely.
+  return {.chla_ug_l = here.chla_ug_l,
+          .secchi_m = secchi_depth_m(here),
+          .codmn_mg_l = (1.1 + 1.5 * here.cdom_per_m + 0.035 * here.chla_ug_l) * std::exp(0.05 * field(point, 60, 5)),
+          .tn_mg_l = (0.45 + 0.35 * here.cdom_per_m + 0.02 * here.sediment_mg_l) * std::exp(0.15 * field(point, 60, 6)),
+          .tp_mg_l =
+              (0.008 + 0.0022 * here.sediment_mg_l + 0.0006 * here.chla_ug_l) * std::exp(0.12 * field(point, 60, 7))};
+}
+
+Spectrum Reservoir::observe(Point point, Random& noise) const {
+  Spectrum seen{};
+  if (std::min(point.y, reservoir_size_m.y - point.y) < 5 + 3 * std::sin(point.x / 16)) {
+    seen.fill(std::numeric_limits<double>::quiet_NaN());
+    return seen;
+  }
+  const double offshore = offshore_m(point);
+  if (offshore <= 0) {
+    const double texture = std::exp(0.2 * field(point, 3, 8));
+    for (std::size_t band = 0; band < seen.size(); ++band)
+      seen.at(band) = texture * (offshore > -3 ? bare_bank : vegetation).at(band);
+    return seen;
+  }
+
+  const bool shaded = in_shadow(point);
+  const double from_glint_m = std::hypot(point.x - 262, point.y - 84);
+  const bool sparkles = !shaded && noise.uniform() < flight_.glint * std::exp(-std::pow(from_glint_m / 55, 2));
+  const double sparkle = sparkles ? std::exp(noise.uniform(-3.5, 0.4)) : 0;
+  const Spectrum leaving = water_reflectance(water(point));
+  for (std::size_t band = 0; band < seen.size(); ++band) {
+    // Each flight's panel calibration is a little off, differently in each band.
+    const double gain = 1 + 0.015 * Random(derive_seed(seed_, band)).normal();
+    const double light = leaving.at(band) * (shaded ? skylight.at(band) : 1) + sky_reflection.at(band) + sparkle;
+    seen.at(band) = gain * light + (0.02 * light + 0.0006) * noise.normal();
+  }
+  return seen;
+}
+
+}  // namespace limno

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "core/random.hpp"
+#include "geo/crs.hpp"
+#include "simulate/optics.hpp"
+
+// A made-up reservoir whose water is known at every point. Points are in metres east and south of its north-west
+// corner. A river enters at the west end, and trees line the southern shore.
+
+namespace limno {
+
+inline constexpr Point reservoir_size_m{360, 240};
+
+struct SimulatedFlight {
+  std::string_view name;
+  std::string_view date;
+  /// The open water, away from the inflow.
+  Water background;
+  /// The sediment that the river adds at its mouth.
+  double plume_mg_l;
+  /// The share of the pixels that sparkle, where the glint is worst.
+  double glint;
+};
+
+/// Three flights in the dry season, and three in the rainy one.
+inline constexpr auto simulated_flights = std::to_array<SimulatedFlight>({
+    {"january", "2025-01-14", {7, 3.0, 0.55}, 0, 0.01},
+    {"february", "2025-02-18", {9, 3.5, 0.60}, 4, 0.02},
+    {"march", "2025-03-20", {12, 4.0, 0.65}, 6, 0.05},
+    {"june", "2025-06-17", {17, 6.0, 0.95}, 26, 0.14},
+    {"july", "2025-07-22", {26, 5.5, 1.00}, 18, 0.10},
+    {"august", "2025-08-19", {21, 6.5, 0.90}, 22, 0.06},
+});
+
+struct WaterQuality {
+  double chla_ug_l;
+  double secchi_m;
+  double codmn_mg_l;
+  double tn_mg_l;
+  double tp_mg_l;
+};
+
+class Reservoir {
+ public:
+  Reservoir(std::size_t flight, Seed seed);
+
+  [[nodiscard]] WaterQuality truth(Point point) const;
+  /// What the camera records, with sky reflection, glint, shadow and noise; NaN outside the flight's coverage.
+  [[nodiscard]] Spectrum observe(Point point, Random& noise) const;
+
+  /// Roughly how far a point is from the shore: positive on water, negative on land.
+  static double offshore_m(Point point);
+  static bool in_shadow(Point point);
+  static std::vector<Point> shoreline();
+
+ private:
+  /// A smooth random field of about unit variance; each `channel` is independent.
+  [[nodiscard]] double field(Point point, double scale_m, std::uint64_t channel) const;
+  [[nodiscard]] double plume(Point point) const;
+  [[nodiscard]] Water water(Point point) const;
+
+  SimulatedFlight flight_;
+  Seed seed_;
+};
+
+}  // namespace limno

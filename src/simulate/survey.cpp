@@ -1,0 +1,147 @@
+#include "simulate/survey.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/matrix.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "raster/cog_writer.hpp"
+#include "simulate/reservoir.hpp"
+#include "spectra/bands.hpp"
+#include "table/table.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t samples_per_flight = 15;
+constexpr int tile_side = 256;
+constexpr Point corner{740'000, 2'570'000};
+
+enum Purpose : std::uint16_t { for_noise = 1000, for_samples };
+
+Crs survey_crs() { return Crs::named("EPSG:32649"); }
+
+Point in_degrees(Point point, const Reprojection& to_degrees) {
+  return to_degrees({corner.x + point.x, corner.y - point.y}).value_or(Point());
+}
+
+void write_image(const Path& path, std::size_t flight, const SurveyOptions& options) {
+  const double pixel = options.pixel_m;
+  const Grid grid{.width = static_cast<int>(reservoir_size_m.x / pixel),
+                  .height = static_cast<int>(reservoir_size_m.y / pixel),
+                  .placement = {.crs = survey_crs(), .transform = {corner.x, pixel, 0, corner.y, 0, -pixel}}};
+  Layer layer{.path = path, .metadata = {{"TIFFTAG_IMAGEDESCRIPTION", "Simulated by limno demo"}}};
+  constexpr std::array names{"Blue", "Green", "Red", "RedEdge", "NIR"};
+  for (std::size_t band = 0; band < names.size(); ++band) {
+    layer.bands.push_back(
+        {.name = names.at(band),
+         .metadata = {{"wavelength", band_name(p4m_wavelengths_nm.at(band))}, {"wavelength_units", "Nanometers"}}});
+  }
+  CogWriter writer(layer, grid, tile_side, tile_side);
+  const Reservoir reservoir(flight, options.seed);
+  const int across = (grid.width + tile_side - 1) / tile_side;
+  const int tiles = across * ((grid.height + tile_side - 1) / tile_side);
+  parallel_for(static_cast<std::size_t>(tiles), [&](std::size_t index) {
+    const Window tile{static_cast<int>(index) % across * tile_side, static_cast<int>(index) / across * tile_side,
+                      tile_side, tile_side};
+    const Window part = tile.within(grid.whole());
+    Random noise(derive_seed(derive_seed(derive_seed(options.seed, for_noise), flight), index));
+    Matrix pixels(tile.size(), names.size());
+    for (int row = part.y; row < part.y + part.height; ++row) {
+      for (int column = part.x; column < part.x + part.width; ++column) {
+        const Spectrum seen = reservoir.observe({(column + 0.5) * pixel, (row + 0.5) * pixel}, noise);
+        // The steps of a 16-bit sensor.
+        for (std::size_t band = 0; band < seen.size(); ++band)
+          pixels[tile.index(column, row), band] = static_cast<float>(std::round(seen.at(band) * 32768) / 32768);
+      }
+    }
+    for (std::size_t band = 0; band < names.size(); ++band) writer.write(tile, band, pixels.column(band));
+  });
+  writer.finish();
+}
+
+/// A place in open water, within one of the equal reaches between the inlet and the dam.
+Point sample_point(std::size_t reach, Random& random) {
+  while (true) {
+    const Point point{20 + 310 * (static_cast<double>(reach) + random.uniform()) / samples_per_flight,
+                      random.uniform(0, reservoir_size_m.y)};
+    if (Reservoir::offshore_m(point) > 4 && !Reservoir::in_shadow({point.x, point.y + 3})) return point;
+  }
+}
+
+Table lab_sheet(Seed seed) {
+  Table sheet{.header = {"Sample", "Date", "Latitude", "Longitude", "Chl-a (µg/L)", "Secchi (cm)", "CODMn (mg/L)",
+                         "TN (mg/L)", "TP (mg/L)"}};
+  const Reprojection to_degrees(survey_crs(), Crs::wgs84());
+  Random random(derive_seed(seed, for_samples));
+  const auto measured = [&](double truth, double lab_error) {
+    return rounded(truth * std::exp(lab_error * random.normal()));
+  };
+  for (std::size_t flight = 0; flight < simulated_flights.size(); ++flight) {
+    const Reservoir reservoir(flight, seed);
+    for (std::size_t reach = 0; reach < samples_per_flight; ++reach) {
+      const Point point = sample_point(reach, random);
+      const WaterQuality truth = reservoir.truth(point);
+      const Point logged = in_degrees({point.x + 0.4 * random.normal(), point.y + 0.4 * random.normal()}, to_degrees);
+      sheet.records.push_back(
+          {.cells = {fmt::format("F{}-{:02}", flight + 1, reach + 1), std::string(simulated_flights.at(flight).date),
+                     fmt::format("{:.7f}", logged.y), fmt::format("{:.7f}", logged.x), measured(truth.chla_ug_l, 0.07),
+                     measured(100 * truth.secchi_m, 0.06), measured(truth.codmn_mg_l, 0.04),
+                     measured(truth.tn_mg_l, 0.05), measured(truth.tp_mg_l, 0.07)}});
+    }
+  }
+  return sheet;
+}
+
+std::string shoreline_geojson() {
+  const Reprojection to_degrees(survey_crs(), Crs::wgs84());
+  std::vector<std::string> ring;
+  for (const Point point : Reservoir::shoreline()) {
+    const Point degrees = in_degrees(point, to_degrees);
+    ring.push_back(fmt::format("[{:.7f},{:.7f}]", degrees.x, degrees.y));
+  }
+  return R"({"type":"Feature","properties":{"name":"Simulated reservoir"},"geometry":{"type":"Polygon","coordinates":[[)" +
+         join(ring, ",") + "]]}}\n";
+}
+
+}  // namespace
+
+std::string survey_project_file() {
+  std::string toml =
+      R"(# A limno project. Copy it beside your own files, edit it, and run: limno run project.toml -o results
+version = 1
+title = "Demo reservoir"
+simulated = true  # the report says so; delete this line for real data
+
+samples = "samples.csv"  # CSV, XLSX or a vector file, with positions and dates
+targets = ["chla", "secchi", "codmn", "tn", "tp"]
+water = "shoreline.geojson"  # optional
+
+# These images carry their wavelengths and hold reflectance. For images that do not, here or under one flight:
+# bands = [450, 560, 650, 730, 840]
+# scale = 1e-4
+
+# To measure the error on a flight that has no samples, hold whole flights out:
+# group = "flight"
+)";
+  for (const SimulatedFlight& flight : simulated_flights) {
+    toml += fmt::format("\n[[flights]]\nname = \"{0}\"\ndate = {1}\nimage = \"{0}.tif\"\n", flight.name, flight.date);
+  }
+  return toml;
+}
+
+Path write_survey(Staging& staging, const Path& folder, const SurveyOptions& options, const Progress& progress) {
+  for (std::size_t flight = 0; flight < simulated_flights.size(); ++flight) {
+    write_image(staging.add(folder / fmt::format("{}.tif", simulated_flights.at(flight).name)), flight, options);
+    progress(static_cast<double>(flight + 1) / simulated_flights.size());
+  }
+  write_file(staging.add(folder / "samples.csv"), to_csv(lab_sheet(options.seed)));
+  write_file(staging.add(folder / "shoreline.geojson"), shoreline_geojson());
+  Path project = staging.add(folder / "project.toml");
+  write_file(project, survey_project_file());
+  return project;
+}
+
+}  // namespace limno

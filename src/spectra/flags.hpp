@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace limno {
+
+/// What is wrong with, or notable about, one pixel or row. The bits are stored in users' maps, so they never change.
+using Flags = std::uint16_t;
+
+namespace flag {
+inline constexpr Flags no_data = 1;
+inline constexpr Flags outside_outline = 2;
+inline constexpr Flags impossible = 4;
+inline constexpr Flags not_water = 8;
+inline constexpr Flags beyond_samples = 16;
+inline constexpr Flags undefined = 32;
+inline constexpr Flags floored = 64;
+inline constexpr Flags turbid = 128;
+
+/// A pixel with any of these is no part of a footprint, and gets no value.
+inline constexpr Flags masked = no_data | outside_outline | not_water | impossible;
+}  // namespace flag
+
+struct FlagMeaning {
+  Flags bit;
+  std::string_view name;
+  std::string_view meaning;
+};
+
+inline constexpr std::array<FlagMeaning, 8> flag_meanings{{
+    {flag::no_data, "no_data", "no data"},
+    {flag::outside_outline, "outside_outline", "outside the water outline"},
+    {flag::impossible, "impossible", "saturated, specular or impossible reflectance"},
+    {flag::not_water, "not_water", "not water, by NDWI"},
+    {flag::beyond_samples, "beyond_samples", "much brighter or darker than any sample"},
+    {flag::undefined, "undefined", "a formula of the model has no finite value"},
+    {flag::floored, "floored", "a band near or below zero was raised to the floor"},
+    {flag::turbid, "turbid", "kept despite an NDWI of 0 or less: turbid water, scum or a mixed shore pixel"},
+}};
+
+/// "beyond_samples;floored".
+inline std::string flag_names(Flags flags) {
+  std::string names;
+  for (const FlagMeaning& one : flag_meanings) {
+    if (flags & one.bit) names.append(names.empty() ? "" : ";").append(one.name);
+  }
+  return names;
+}
+
+}  // namespace limno

@@ -1,0 +1,118 @@
+#include "spectra/formula.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "spectra/portable_math.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::array<std::string_view, 11> op_names{"input", "constant", "add", "subtract", "multiply", "divide",
+                                                    "nd",    "log",      "exp", "sqrt",     "square"};
+
+constexpr std::size_t chunk_rows = 128;
+using Chunk = std::array<float, chunk_rows>;
+
+template <typename Function>
+void transform(float* values, std::size_t count, Function function) {
+  for (std::size_t i = 0; i < count; ++i) values[i] = function(values[i]);
+}
+
+template <typename Function>
+void combine(float* left, const float* right, std::size_t count, Function function) {
+  for (std::size_t i = 0; i < count; ++i) left[i] = function(left[i], right[i]);
+}
+
+/// Replaces `a` with the result; `b` is the second operand of a binary operation.
+void run(Op op, float* a, const float* b, std::size_t count) {
+  switch (op) {
+    case Op::add:
+      combine(a, b, count, std::plus());
+      break;
+    case Op::subtract:
+      combine(a, b, count, std::minus());
+      break;
+    case Op::multiply:
+      combine(a, b, count, std::multiplies());
+      break;
+    case Op::divide:
+      combine(a, b, count, std::divides());
+      break;
+    case Op::nd:
+      combine(a, b, count, [](float x, float y) { return (x - y) / (x + y); });
+      break;
+    case Op::log:
+      transform(a, count, [](float x) { return portable_log(x); });
+      break;
+    case Op::exp:
+      transform(a, count, [](float x) { return portable_exp(x); });
+      break;
+    case Op::sqrt:
+      transform(a, count, [](float x) { return std::sqrt(x); });
+      break;
+    case Op::square:
+      transform(a, count, [](float x) { return x * x; });
+      break;
+    case Op::input:
+    case Op::constant:
+      break;
+  }
+}
+
+}  // namespace
+
+int operand_count(Op op) {
+  if (op <= Op::constant) return 0;
+  return op <= Op::nd ? 2 : 1;
+}
+
+std::string_view op_name(Op op) { return op_names.at(static_cast<std::size_t>(op)); }
+
+std::optional<Op> find_op(std::string_view name) {
+  const auto* found = std::ranges::find(op_names, name);
+  if (found == op_names.end()) return std::nullopt;
+  return static_cast<Op>(found - op_names.begin());
+}
+
+Formula input_formula(std::size_t input) { return {{{.op = Op::input, .input = static_cast<std::uint32_t>(input)}}}; }
+
+Formula constant_formula(float value) { return {{{.op = Op::constant, .constant = value}}}; }
+
+Formula apply(Op op, Formula operand) {
+  operand.steps.push_back({.op = op});
+  return operand;
+}
+
+Formula apply(Op op, Formula left, const Formula& right) {
+  left.steps.insert(left.steps.end(), right.steps.begin(), right.steps.end());
+  return apply(op, std::move(left));
+}
+
+bool is_well_formed(const Formula& formula, std::size_t input_count) {
+  int depth = 0;
+  for (const Step& step : formula.steps) {
+    if (depth < operand_count(step.op) || (step.op == Op::input && step.input >= input_count)) return false;
+    depth += 1 - operand_count(step.op);
+  }
+  return depth == 1 && formula.steps.size() <= max_formula_steps;
+}
+
+void evaluate(const Formula& formula, std::span<const float* const> inputs, std::span<float> result) {
+  // A well-formed program spends a step on joining each value after the first.
+  std::array<Chunk, max_formula_steps / 2 + 1> stack;
+  for (std::size_t start = 0; start < result.size(); start += chunk_rows) {
+    const std::size_t count = std::min(chunk_rows, result.size() - start);
+    std::size_t depth = 0;
+    for (const Step& step : formula.steps) {
+      depth -= static_cast<std::size_t>(operand_count(step.op));
+      float* top = stack[depth++].data();
+      if (step.op == Op::input) std::copy_n(inputs[step.input] + start, count, top);
+      if (step.op == Op::constant) std::fill_n(top, count, step.constant);
+      run(step.op, top, stack[depth].data(), count);
+    }
+    std::copy_n(stack[0].data(), count, result.data() + start);
+  }
+}
+
+}  // namespace limno

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "spectra/flags.hpp"
+
+// The rules for reflectance that match, fit, predict and map share.
+
+namespace limno {
+
+/// Noise takes dark water slightly below zero, where logs and ratios fail.
+inline constexpr float reflectance_floor = 1e-4F;
+inline constexpr float lowest_possible_reflectance = -0.05F;
+inline constexpr float highest_possible_reflectance = 1;
+
+inline bool is_impossible(float reflectance) {
+  return reflectance < lowest_possible_reflectance || reflectance > highest_possible_reflectance;
+}
+
+/// Raises `reflectance` to the floor, and says what was wrong with it. A value on the floor is flagged too, so that
+/// the flag survives a trip through a table.
+inline Flags apply_floor(float& reflectance) {
+  const Flags flags =
+      (is_impossible(reflectance) ? flag::impossible : 0) | (reflectance <= reflectance_floor ? flag::floored : 0);
+  reflectance = std::max(reflectance, reflectance_floor);
+  return flags;
+}
+
+/// McFeeters' water index: (green - NIR) / (green + NIR).
+inline float ndwi(float green, float nir) {
+  green = std::max(green, reflectance_floor);
+  nir = std::max(nir, reflectance_floor);
+  return (green - nir) / (green + nir);
+}
+
+/// How pixels become a spectrum. A model records it, so that a map is prepared as the samples were.
+struct Preparation {
+  /// A spectrum is the median of each band over the valid water pixels within this distance.
+  double radius_m = 0;
+  /// Water has an NDWI above this. Unset, it is 0, or -0.3 within a water outline.
+  std::optional<double> ndwi_min;
+  bool operator==(const Preparation&) const = default;
+};
+
+inline constexpr double default_radius_m = 1;
+
+}  // namespace limno

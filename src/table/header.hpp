@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "table/parameters.hpp"
+
+namespace limno {
+
+/// `x` and `y` are longitude and latitude, or easting and northing.
+enum class Role { id, site, flight, date, x, y, band, parameter, other };
+
+/// What one header says, taken alone.
+struct Header {
+  Role role = Role::other;
+  /// Where several columns could play one role, the lowest rank does.
+  std::size_t rank = 0;
+  double wavelength_nm = 0;
+  /// Also set where the header starts with a parameter's name but goes on with something that is not one of its units,
+  /// as "pH mV" does. The role is then `other`.
+  const Parameter* parameter = nullptr;
+  /// Unset where the parameter's unit is unknown, so that its values must stay as they are.
+  std::optional<Conversion> conversion;
+  /// The unit of the values once converted, where it is known.
+  std::optional<std::string> unit;
+};
+
+Header read_header(const std::string& text);
+
+}  // namespace limno

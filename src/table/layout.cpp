@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+#include "core/matrix.hpp"
+#include "core/text.hpp"
+#include "table/header.hpp"
+#include "table/number.hpp"
+#include "table/sources.hpp"
+
+namespace limno {
+namespace {
+
+bool has_text(const std::string& cell) { return !cell.empty(); }
+
+std::size_t filled(const Record& record) {
+  return static_cast<std::size_t>(std::ranges::count_if(record.cells, has_text));
+}
+
+bool has_number(const Record& record) {
+  return std::ranges::any_of(record.cells, [](const std::string& cell) {
+    return parse_number(cell, DecimalMark::point) || parse_number(cell, DecimalMark::comma);
+  });
+}
+
+bool is_decoration(const Record& record) {
+  return filled(record) == 0 || record.cells.front().starts_with("```") ||
+         (record.cells.front().starts_with('#') && filled(record) == 1);
+}
+
+bool is_summary(const Record& record) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"total",  "totals",   "grandtotal", "subtotal", "sum",     "mean",  "average", "avg",
+       "median", "min",      "minimum",    "max",      "maximum", "stdev", "stddev",  "standarddeviation",
+       "count",  "promedio", "合计",       "总计",     "平均",    "平均值"});
+  return std::ranges::contains(words, key_of(*std::ranges::find_if(record.cells, has_text)));
+}
+
+/// The first record that is about as full as a typical one; titles and export details above it are much emptier.
+std::size_t find_header(const std::vector<Record>& records) {
+  std::vector<std::size_t> counts(records.size());
+  std::ranges::transform(records, counts.begin(), filled);
+  std::ranges::sort(counts);
+  const std::size_t typical = counts[counts.size() * 3 / 4];
+  const auto header = std::ranges::find_if(records, [&](const Record& record) {
+    // pandas and R leave the header of their index column blank.
+    return 3 * (filled(record) + (record.cells.front().empty() ? 1 : 0)) > 2 * typical;
+  });
+  return static_cast<std::size_t>(header - records.begin());
+}
+
+/// A row of units under the header belongs to it: ignoring "cm" there would be a silent factor of 100.
+void merge_unit_row(Table& table) {
+  if (table.records.empty() || has_number(table.records.front())) return;
+  const std::vector<std::string>& cells = table.records.front().cells;
+  if (!std::ranges::any_of(cells, is_unit)) return;
+  for (std::size_t c = 0; c < std::min(cells.size(), table.header.size()); ++c) {
+    // Even a unit that limno does not know must stop a parameter from being taken in the default one.
+    const Header header = read_header(table.header[c]);
+    const bool wanted =
+        header.role == Role::other ? is_unit(cells[c]) : header.parameter && !header.parameter->unit.empty();
+    if (wanted && !key_of(cells[c]).empty()) table.header[c] += " " + cells[c];
+  }
+  table.records.erase(table.records.begin());
+}
+
+void square_up(Table& table) {
+  const std::size_t width = table.header.size();
+  require_cells_within_limit(width * table.records.size(), table.source);
+  for (std::size_t r = 0; r < table.records.size(); ++r) {
+    std::vector<std::string>& cells = table.records[r].cells;
+    while (cells.size() > width && cells.back().empty()) cells.pop_back();
+    if (cells.size() > width) {
+      fail(
+          "{}: there are {} cells under a header of {}. Put quotation marks around any cell that holds the separator, "
+          "such as a decimal comma",
+          table.place(r), cells.size(), width);
+    }
+    cells.resize(width);
+  }
+}
+
+void drop_empty_columns(Table& table) {
+  Rows kept;
+  for (std::size_t c = 0; c < table.header.size(); ++c) {
+    if (has_text(table.header[c]) ||
+        std::ranges::any_of(table.records, [&](const Record& record) { return has_text(record.cells[c]); }))
+      kept.push_back(c);
+  }
+  if (kept.size() == table.header.size()) return;
+  table.header = take(table.header, kept);
+  for (Record& record : table.records) record.cells = take(record.cells, kept);
+}
+
+}  // namespace
+
+void find_layout(Table& table) {
+  std::erase_if(table.records, is_decoration);
+  if (table.records.empty()) return;
+  const auto header = table.records.begin() + static_cast<std::ptrdiff_t>(find_header(table.records));
+  const std::vector<std::string> header_cells = header->cells;
+  table.header = header_cells;
+  table.records.erase(table.records.begin(), header + 1);
+  merge_unit_row(table);
+
+  std::erase_if(table.records, [&](const Record& record) {
+    if (record.cells == header_cells) return true;
+    if (!is_summary(record)) return false;
+    table.skipped.push_back(fmt::format("{}, {} {}: skipped as a summary row (\"{}\")", table.source, table.line_name,
+                                        record.line, *std::ranges::find_if(record.cells, has_text)));
+    return true;
+  });
+  square_up(table);
+  drop_empty_columns(table);
+}
+
+}  // namespace limno

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "table/table.hpp"
+
+namespace limno {
+
+/// A number as people type it, with the given decimal mark and the other mark, or spaces, between thousands.
+std::optional<double> parse_number(std::string_view text, DecimalMark mark);
+
+/// Whether a cell is empty, or says that it is: NA, n/a, a dash.
+bool is_blank(std::string_view cell);
+
+/// For each column, the mark that its own cells prove, or else the one that the whole table's do.
+std::vector<DecimalMark> find_decimal_marks(const Table& table);
+
+/// A cell of measurements.
+struct Reading {
+  enum class Kind { missing, unreadable, value, below, above };
+  Kind kind = Kind::missing;
+  /// For "<0.01" and ">200", the limit.
+  double value = 0;
+
+  [[nodiscard]] bool has_number() const { return kind != Kind::missing && kind != Kind::unreadable; }
+};
+
+/// Fails on a number such as 1,234 where nothing settles whether the mark is decimal or thousands.
+Reading read_cell(const Table& table, std::size_t record, std::size_t column);
+
+/// A reading as limno writes it: "0.5", "<0.01", or nothing.
+std::string to_text(Reading reading);
+
+/// A cell for copying into one of limno's tables: as typed, except that a number gets a decimal point.
+std::string plain_cell(const Table& table, std::size_t record, std::size_t column);
+
+}  // namespace limno

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace limno {
+
+enum class DecimalMark { unknown, point, comma };
+enum class DateOrder { unknown, day_first, month_first };
+
+/// What a user can say about a table that cannot be told from the file.
+struct TableOptions {
+  std::string sheet;
+  std::string encoding;
+  /// The system of the coordinates; WGS 84 longitude and latitude if empty.
+  std::string crs;
+  DecimalMark decimal = DecimalMark::unknown;
+  DateOrder date_order = DateOrder::unknown;
+  /// Each is "COLUMN=UNIT".
+  std::vector<std::string> units;
+};
+
+struct Record {
+  /// The line of a text file, the row of a sheet, or the feature of a layer, from 1.
+  std::size_t line = 0;
+  std::vector<std::string> cells;
+};
+
+/// Trimmed UTF-8 text under one header. Every record has a cell for each column.
+struct Table {
+  std::string source;
+  /// How the file was understood, for `inspect`.
+  std::string format;
+  /// What a record's `line` counts.
+  std::string line_name = "line";
+  std::vector<std::string> header;
+  std::vector<Record> records;
+  /// Rows that are not data, such as a total, each with its place.
+  std::vector<std::string> skipped;
+  /// As in TableOptions, and as the file itself declares where it can.
+  std::string crs;
+  DateOrder date_order = DateOrder::unknown;
+  /// For each column: the mark that its numbers use, where its cells or the rest of the file show it.
+  std::vector<DecimalMark> decimals;
+  bool decimal_declared = false;
+
+  /// "lab.csv, line 12".
+  [[nodiscard]] std::string place(std::size_t record) const;
+};
+
+inline constexpr std::uintmax_t max_table_mb = 200;
+inline constexpr std::size_t max_table_cells = 30'000'000;
+
+/// Reads delimited text, a workbook, or any vector file of points that GDAL opens.
+Table read_table(const Path& path, const TableOptions& options = {});
+
+/// UTF-8 CSV, in which no text can be taken for a spreadsheet formula.
+std::string to_csv(const Table& table);
+
+}  // namespace limno

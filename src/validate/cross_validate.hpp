@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "core/observer.hpp"
+#include "recipe/folds.hpp"
+#include "recipe/recipe.hpp"
+
+namespace limno {
+
+/// Each repeat is a fresh division of all the rows into folds.
+using FoldPlan = std::vector<std::vector<Fold>>;
+
+/// A value for each repeat and row.
+using HeldOut = std::vector<std::vector<double>>;
+
+/// Ten folds of whole groups. Small sets are divided three times, because one division's luck moves their score most.
+FoldPlan plan_folds(std::span<const std::size_t> groups, Seed seed);
+
+/// Runs the whole recipe on each fold's training rows, and predicts its held-out rows.
+HeldOut cross_validate(const Recipe& recipe, const TrainingSet& rows, const FoldPlan& plan, Seed seed,
+                       const Progress& progress = ignore_progress);
+
+}  // namespace limno

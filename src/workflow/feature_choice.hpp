@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "spectra/bands.hpp"
+#include "spectra/formula.hpp"
+#include "table/columns.hpp"
+
+namespace limno {
+
+struct FeatureChoice {
+  /// The table's columns that become inputs: bands first, in order of wavelength.
+  Rows columns;
+  /// Formulas on those inputs.
+  std::vector<Formula> formulas;
+};
+
+/// `list` is what `--features` takes: columns, formulas and the word "bands", separated by commas. Empty means the
+/// default features. `window` limits the bands that are not named one by one.
+FeatureChoice choose_features(const Table& table, const Columns& columns, const std::string& list,
+                              WavelengthWindow window, std::size_t target);
+
+/// The column of the band that stands for `wavelength_nm`, or a failure that says which bands there are.
+std::size_t require_band(const Table& table, const Columns& columns, double wavelength_nm);
+
+}  // namespace limno

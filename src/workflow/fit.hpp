@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/observer.hpp"
+#include "model/model.hpp"
+#include "spectra/bands.hpp"
+#include "workflow/left_out.hpp"
+#include "workflow/table_inputs.hpp"
+
+namespace limno {
+
+struct FitOptions {
+  std::string target;
+  std::string recipe = "auto";
+  /// A column whose equal values are held out together.
+  std::string group;
+  /// See `choose_features`.
+  std::string features;
+  WavelengthWindow wavelengths;
+  BandScaling scaling;
+  std::uint32_t seed = 0;
+};
+
+struct FitResult {
+  Model model;
+  /// The table's record for each of the model's samples.
+  Rows records;
+  std::vector<LeftOut> left_out;
+  /// How many samples had a band raised to the floor.
+  std::size_t floored = 0;
+};
+
+FitResult fit_table(const Table& table, const Columns& columns, const FitOptions& options,
+                    const Observer& observer = {});
+
+/// `limno fit`.
+FitResult fit_to_file(const Path& table_path, const TableOptions& table_options, const FitOptions& options,
+                      const Path& output, const Observer& observer = {});
+
+}  // namespace limno

@@ -1,0 +1,120 @@
+#include "workflow/inspect.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <fstream>
+
+#include "core/error.hpp"
+#include "core/statistics.hpp"
+#include "core/text.hpp"
+#include "model/model_file.hpp"
+#include "table/dates.hpp"
+#include "table/positions.hpp"
+
+namespace limno {
+namespace {
+
+/// Runs one step of the real job, and keeps its complaint instead of stopping.
+void note_problem(std::vector<std::string>& problems, const std::function<void()>& step) {
+  try {
+    step();
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::bad_input) throw;
+    if (!std::ranges::contains(problems, error.what())) problems.emplace_back(error.what());
+  }
+}
+
+/// Medians from small windows spread over the image, so that a large one is inspected at once.
+std::vector<BandSummary> summarise_bands(const Image& image) {
+  constexpr int across = 6;
+  constexpr int side = 24;
+  const Window whole = image.whole();
+  std::vector<std::vector<double>> values(image.bands().size());
+  for (int i = 0; i < across * across; ++i) {
+    const int column = i % across;
+    const int row = i / across;
+    const Window window{static_cast<int>((column + 0.5) / across * whole.width),
+                        static_cast<int>((row + 0.5) / across * whole.height), side, side};
+    const RawPixels raw = image.read(window.within(whole), image.bands());
+    for (std::size_t band = 0; band < values.size(); ++band) {
+      for (std::size_t pixel = 0; pixel < raw.values.rows(); ++pixel) {
+        const float value = raw.values[pixel, band];
+        const bool visible = raw.visible.empty() || raw.visible[pixel] > 0;
+        if (visible && std::isfinite(value) && value != image.bands()[band].nodata) values[band].push_back(value);
+      }
+    }
+  }
+  std::vector<BandSummary> bands;
+  for (std::size_t band = 0; band < values.size(); ++band) {
+    bands.push_back({.info = image.bands()[band],
+                     .median = values[band].empty() ? std::nullopt : std::optional(quantile(values[band], 0.5))});
+  }
+  return bands;
+}
+
+ImageInspection inspect_image(const Path& path, const ImageOptions& options) {
+  const Image image(path, options);
+  ImageInspection result{.format = image.format(),
+                         .width = image.whole().width,
+                         .height = image.whole().height,
+                         .date = image.date(),
+                         .bands = summarise_bands(image),
+                         .problems = image.warnings()};
+  note_problem(result.problems, [&] { result.grid = image.grid(); });
+  note_problem(result.problems, [&] { static_cast<void>(image.spectral_bands()); });
+  const auto impossible = std::ranges::find_if(result.bands, [](const BandSummary& band) {
+    return band.info.wavelength_nm && band.info.scale && band.median &&
+           is_impossible(static_cast<float>(*band.median * *band.info.scale + band.info.offset));
+  });
+  if (impossible != result.bands.end()) {
+    result.problems.push_back(fmt::format("{}: band {} is not reflectance from 0 to 1. Give --scale and --offset",
+                                          image.name(), impossible->info.number));
+  }
+  return result;
+}
+
+TableInspection inspect_table(const Path& path, const TableOptions& options) {
+  const Table table = read_table(path, options);
+  const Columns columns(table, options.units);
+  TableInspection result{.format = table.format, .rows = table.records.size(), .problems = table.skipped};
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    ColumnSummary summary{.header = table.header[column], .meaning = columns[column]};
+    note_problem(result.problems, [&] {
+      if (summary.meaning.role == Role::date) read_dates(table, column);
+      for (std::size_t record = 0; summary.meaning.role >= Role::x && record < table.records.size(); ++record) {
+        const Reading reading = columns.read(record, column);
+        if (!reading.has_number()) continue;
+        summary.lowest = summary.numbers == 0 ? reading.value : std::min(summary.lowest, reading.value);
+        summary.highest = summary.numbers++ == 0 ? reading.value : std::max(summary.highest, reading.value);
+      }
+      columns.require_plausible(column);
+    });
+    result.columns.push_back(std::move(summary));
+  }
+  if (columns.bands().empty()) note_problem(result.problems, [&] { read_positions(table, columns); });
+  return result;
+}
+
+/// JSON that is not GeoJSON is taken for a model, so that a damaged one is reported as such.
+bool is_model(const Path& path) {
+  std::array<char, 4096> start{};
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), start.size());
+  const std::string_view text(start.data(), static_cast<std::size_t>(file.gcount()));
+  return trim(text).starts_with('{') && !text.contains("\"Feature") && !text.contains("\"coordinates\"");
+}
+
+}  // namespace
+
+Inspection inspect(const Path& path, const ImageOptions& image_options, const TableOptions& table_options) {
+  if (is_model(path)) return load_model(path);
+  // GDAL would open some CSV files as grids of points.
+  const bool is_text =
+      std::ranges::contains(std::array<std::string_view, 3>{".csv", ".tsv", ".txt"}, fold(path.extension().string()));
+  const bool is_tiff = fold(path.extension().string()).starts_with(".tif");
+  if (is_tiff || (!is_text && try_open(path, DatasetKind::raster))) return inspect_image(path, image_options);
+  return inspect_table(path, table_options);
+}
+
+}  // namespace limno

@@ -1,0 +1,46 @@
+#include "workflow/map_layers.hpp"
+
+#include <fmt/format.h>
+
+namespace limno {
+namespace {
+
+LayerBand target_band(const Model& model, std::string_view suffix) {
+  return {.name = model.target.name + std::string(suffix), .unit = model.target.unit.value_or("unknown")};
+}
+
+LayerBand flags_band() {
+  LayerBand band{.name = "flags"};
+  for (const FlagMeaning& flag : flag_meanings)
+    band.metadata.emplace_back(fmt::format("FLAG_{}", flag.bit), fmt::format("{}: {}", flag.name, flag.meaning));
+  return band;
+}
+
+}  // namespace
+
+MapLayers::MapLayers(const MapFiles& files, const Model& model, const Metadata& provenance, const Grid& grid,
+                     const Tiling& tiling)
+    : estimate_({.path = files.estimate, .bands = {target_band(model, "")}, .metadata = provenance}, grid,
+                tiling.tile_width, tiling.tile_height),
+      interval_({.path = files.interval,
+                 .bands = {target_band(model, " lower"), target_band(model, " upper")},
+                 .metadata = provenance},
+                grid, tiling.tile_width, tiling.tile_height),
+      flags_({.path = files.flags, .bands = {flags_band()}, .nodata_code = flag::no_data, .metadata = provenance}, grid,
+             tiling.tile_width, tiling.tile_height) {}
+
+void MapLayers::write(Window tile, MappedTile& mapped) {
+  if (mapped.tally.count(flag::no_data) < tile.size()) flags_.write(tile, 0, mapped.flags);
+  if (mapped.tally.mapped == 0) return;
+  estimate_.write(tile, 0, mapped.values.column(output::estimate));
+  interval_.write(tile, 0, mapped.values.column(output::lower));
+  interval_.write(tile, 1, mapped.values.column(output::upper));
+}
+
+void MapLayers::finish(const Progress& progress) {
+  estimate_.finish([&](double done) { progress(0.3 * done); });
+  interval_.finish([&](double done) { progress(0.3 + 0.6 * done); });
+  flags_.finish([&](double done) { progress(0.9 + 0.1 * done); });
+}
+
+}  // namespace limno

@@ -1,0 +1,60 @@
+#include "workflow/map_tile.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace limno {
+
+void Tally::add(const Tally& other) {
+  std::ranges::transform(flagged, other.flagged, flagged.begin(), std::plus());
+  water += other.water;
+  mapped += other.mapped;
+  sum += other.sum;
+  lowest = std::min(lowest, other.lowest);
+  highest = std::max(highest, other.highest);
+  spectra += other.spectra;
+  band_sums.resize(other.band_sums.size());
+  std::ranges::transform(band_sums, other.band_sums, band_sums.begin(), std::plus());
+}
+
+std::size_t Tally::count(Flags flag) const { return flagged.at(static_cast<std::size_t>(std::countr_zero(flag))); }
+
+MappedTile TileMapper::map(Window tile, Window whole_tile) const {
+  const Patch patch = scene->read(window_reach(*footprint, tile));
+  auto [spectra, row_of] = window_spectra(patch, tile, *footprint, bands);
+  const Predictions predictions = predictor->predict(spectra);
+
+  MappedTile result{.values = Matrix(whole_tile.size(), output::count),
+                    .flags = std::vector(whole_tile.size(), flag::no_data)};
+  for (std::size_t o = 0; o < output::count; ++o)
+    std::ranges::fill(result.values.column(o), std::numeric_limits<float>::quiet_NaN());
+  Tally& tally = result.tally;
+  tally.spectra = spectra.rows();
+  for (std::size_t band = 0; band < bands; ++band)
+    tally.band_sums.push_back(std::accumulate(spectra.column(band).begin(), spectra.column(band).end(), 0.0));
+
+  for (int y = tile.y; y < tile.y + tile.height; ++y) {
+    for (int x = tile.x; x < tile.x + tile.width; ++x) {
+      const std::int32_t spectrum = row_of[tile.index(x, y)];
+      const auto row = static_cast<std::size_t>(spectrum);
+      const std::size_t at = whole_tile.index(x, y);
+      const Flags flags = patch.flags[patch.window.index(x, y)] | (spectrum < 0 ? 0 : predictions.flags[row]);
+      result.flags[at] = flags;
+      for (unsigned rest = flags; rest != 0; rest &= rest - 1)
+        ++tally.flagged[static_cast<std::size_t>(std::countr_zero(rest))];
+      if (spectrum < 0) continue;
+      ++tally.water;
+      if (flags & withhold) continue;
+      for (std::size_t o = 0; o < output::count; ++o) result.values[at, o] = predictions.values[row, o];
+      const float estimate = predictions.values[row, output::estimate];
+      ++tally.mapped;
+      tally.sum += estimate;
+      tally.lowest = std::min(tally.lowest, estimate);
+      tally.highest = std::max(tally.highest, estimate);
+    }
+  }
+  return result;
+}
+
+}  // namespace limno

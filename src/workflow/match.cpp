@@ -1,0 +1,180 @@
+#include "workflow/match.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "core/text.hpp"
+#include "spectra/bands.hpp"
+#include "table/positions.hpp"
+#include "workflow/matchup_table.hpp"
+#include "workflow/pairing.hpp"
+
+namespace limno {
+namespace {
+
+/// One sample's search among the flights.
+struct Search {
+  Point position;
+  std::vector<Candidate> candidates;
+  std::vector<std::pair<Candidate, Sighting>> sightings;
+  /// The nearest that it came to a spectrum.
+  std::optional<Miss> miss;
+};
+
+FlightIdentity identify(const Flight& flight) {
+  const Image image(flight.image, flight.image_options);
+  return {.name = flight.name.empty() ? flight.image.stem().string() : flight.name,
+          .date = flight.date ? flight.date : image.date()};
+}
+
+std::vector<Search> start_searches(const Positions& positions, const Pairing& pairing) {
+  std::vector<Search> searches(positions.points.size());
+  for (std::size_t record = 0; record < searches.size(); ++record) {
+    const auto& point = positions.points[record];
+    auto candidates = point.and_then([&](Point) { return pairing.candidates(record); });
+    searches[record] = candidates ? Search{.position = *point, .candidates = std::move(*candidates)}
+                                  : Search{.miss = Miss{.reason = candidates.error()}};
+  }
+  return searches;
+}
+
+void search_flight(const Sampler& sampler, std::size_t flight, std::vector<Search>& searches) {
+  for (Search& search : searches) {
+    const auto candidate = std::ranges::find(search.candidates, flight, &Candidate::flight);
+    if (candidate == search.candidates.end()) continue;
+    check_interrupt();
+    auto sighting = sampler.sample(search.position);
+    if (sighting) search.sightings.emplace_back(*candidate, std::move(*sighting));
+    if (!sighting && (!search.miss || sighting.error().distance_m < search.miss->distance_m))
+      search.miss = sighting.error();
+  }
+}
+
+void require_same_bands(const MatchedFlight& flight, const MatchedFlight& first) {
+  const auto close = [](double a, double b) { return std::abs(a - b) <= band_tolerance_nm; };
+  if (std::ranges::equal(flight.wavelengths_nm, first.wavelengths_nm, close)) return;
+  fail(
+      "the flight {} has {}, but {} has {}. One table needs the same bands throughout: skip the others with _ in "
+      "--bands, or match each camera by itself",
+      flight.name, list_bands(flight.wavelengths_nm), first.name, list_bands(first.wavelengths_nm));
+}
+
+/// The flight nearest in time; of two on one day, the one that shows more of the footprint.
+std::pair<Candidate, Sighting> choose(const Search& search, const std::vector<MatchedFlight>& flights,
+                                      const std::string& place) {
+  const auto flown = [&](const auto& seen) { return flights[seen.first.flight].date; };
+  const bool told_apart =
+      std::ranges::all_of(search.sightings, [](const auto& seen) { return seen.first.gap_days.has_value(); });
+  const bool one_day = std::ranges::all_of(search.sightings, [&](const auto& seen) {
+    return flown(seen) && flown(seen) == flown(search.sightings.front());
+  });
+  if (search.sightings.size() > 1 && !told_apart && !one_day) {
+    fail(
+        "{}: the sample is on both {} and {}, and nothing says which flight it belongs to. Add a flight column with "
+        "the images' names, "
+        "or date both the samples and the images (--date, or 2024-05-31 in the file name)",
+        place, flights[search.sightings[0].first.flight].name, flights[search.sightings[1].first.flight].name);
+  }
+  return *std::ranges::min_element(search.sightings, {}, [](const auto& seen) {
+    return std::pair(seen.first.gap_days, -static_cast<double>(seen.second.pixels));
+  });
+}
+
+[[noreturn]] void fail_no_match(const Table& sheet, const std::vector<LeftOut>& left_out, const std::string& crs) {
+  // The middle one, since the first row of a sheet is the likeliest to be untypical.
+  const LeftOut& typical = left_out[left_out.size() / 2];
+  fail(
+      "{}: none of the {} is on valid water in the imagery. For example {} ({}): {}. The positions were read as {}; "
+      "check them, the dates and the image",
+      sheet.source, counted(left_out.size(), "sample"), typical.id, typical.place, typical.reason, crs);
+}
+
+/// Lets a flight that the user has not named take the name that all its samples give it.
+void adopt_names(const MatchOptions& options, const Columns& columns, std::vector<Matchup>& matchups,
+                 MatchResult& result) {
+  std::vector<std::map<std::string, std::string>> names(result.flights.size());
+  for (std::size_t i = 0; i < matchups.size(); ++i) {
+    const std::string name = columns.text(matchups[i].record, Role::flight);
+    if (!name.empty()) names[result.places[i].flight].emplace(fold(name), name);
+  }
+  for (std::size_t flight = 0; flight < names.size(); ++flight) {
+    if (options.flights[flight].name.empty() && names[flight].size() == 1)
+      result.flights[flight].name = names[flight].begin()->second;
+  }
+  for (std::size_t i = 0; i < matchups.size(); ++i) matchups[i].flight = result.flights[result.places[i].flight].name;
+}
+
+}  // namespace
+
+MatchResult match_samples(const MatchOptions& options, const Observer& observer) {
+  const Table sheet = read_table(options.samples, options.table);
+  std::ranges::for_each(sheet.skipped, observer.warn);
+  const Columns columns(sheet, options.table.units);
+  for (std::size_t column = 0; column < columns.size(); ++column) columns.require_plausible(column);
+  const Positions positions = read_positions(sheet, columns);
+
+  std::vector<FlightIdentity> identities(options.flights.size());
+  std::ranges::transform(options.flights, identities.begin(), identify);
+  const Pairing pairing(sheet, columns, identities, options.max_days);
+  std::vector<Search> searches = start_searches(positions, pairing);
+
+  MatchResult result{.crs = positions.crs.name()};
+  const Progress progress = observer.begin("Matching samples");
+  for (std::size_t flight = 0; flight < identities.size(); ++flight) {
+    const Sampler sampler(options.flights[flight], positions.crs, options.preparation);
+    std::ranges::for_each(sampler.image().warnings(), observer.warn);
+    result.flights.push_back({.name = identities[flight].name,
+                              .date = identities[flight].date,
+                              .wavelengths_nm = wavelengths_of(sampler.image().spectral_bands()),
+                              .grid = sampler.scene().grid()});
+    require_same_bands(result.flights.back(), result.flights.front());
+    search_flight(sampler, flight, searches);
+    progress(static_cast<double>(flight + 1) / static_cast<double>(identities.size()));
+  }
+
+  const Reprojection to_degrees(positions.crs, Crs::wgs84());
+  std::vector<Matchup> matchups;
+  std::vector<Rows> by_position_only(identities.size());
+  for (std::size_t record = 0; record < searches.size(); ++record) {
+    const Search& search = searches[record];
+    if (search.sightings.empty()) {
+      result.left_out.push_back(leave_out(sheet, columns, record, search.miss.value_or(Miss()).reason));
+      continue;
+    }
+    const auto [candidate, sighting] = choose(search, result.flights, sheet.place(record));
+    if (!candidate.gap_days) by_position_only[candidate.flight].push_back(record);
+    ++result.flights[candidate.flight].samples;
+    result.places.push_back({.flight = candidate.flight, .pixel = sighting.pixel});
+    matchups.push_back({.record = record,
+                        .date = pairing.date(record) ? pairing.date(record) : identities[candidate.flight].date,
+                        .degrees = to_degrees(search.position).value_or(search.position),
+                        .sighting = sighting});
+  }
+  if (matchups.empty()) fail_no_match(sheet, result.left_out, result.crs);
+  for (std::size_t flight = 0; flight < identities.size(); ++flight)
+    pairing.require_one_survey(flight, by_position_only[flight]);
+
+  adopt_names(options, columns, matchups, result);
+  result.matchups =
+      matchup_table(sheet, columns, matchups, result.flights.front().wavelengths_nm, options.preparation, observer);
+  return result;
+}
+
+std::vector<Path> input_files(const MatchOptions& options) {
+  std::vector<Path> files{options.samples};
+  for (const Flight& flight : options.flights) files.insert(files.end(), {flight.image, flight.water});
+  return files;
+}
+
+MatchResult match_to_file(const MatchOptions& options, const Path& output, const Observer& observer) {
+  Staging staging(output.parent_path(), input_files(options));
+  const Path staged = staging.add(output.filename());
+  MatchResult result = match_samples(options, observer);
+  write_file(staged, to_csv(result.matchups));
+  staging.commit();
+  return result;
+}
+
+}  // namespace limno

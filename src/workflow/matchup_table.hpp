@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "workflow/sampler.hpp"
+
+namespace limno {
+
+struct Matchup {
+  std::size_t record = 0;
+  std::string flight;
+  std::optional<Date> date;
+  Point degrees;
+  Sighting sighting;
+};
+
+/// The sample's description, the sheet's other columns in limno's names and units, the footprint, then the bands.
+Table matchup_table(const Table& sheet, const Columns& columns, std::span<const Matchup> matchups,
+                    std::span<const double> wavelengths_nm, const Preparation& preparation, const Observer& observer);
+
+}  // namespace limno

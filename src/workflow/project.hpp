@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "workflow/fit.hpp"
+#include "workflow/match.hpp"
+
+namespace limno {
+
+inline constexpr int project_format_version = 1;
+
+/// A project file, as docs/project-file.md specifies it.
+struct Project {
+  std::string title;
+  bool simulated = false;
+  MatchOptions match;
+  std::vector<std::string> targets;
+  /// For every target.
+  FitOptions fit;
+  bool extrapolate = false;
+  bool force = false;
+};
+
+/// Paths in the file are taken from its own folder.
+Project load_project(const Path& path);
+
+}  // namespace limno

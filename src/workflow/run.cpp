@@ -1,0 +1,171 @@
+#include "workflow/run.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "model/model_file.hpp"
+#include "workflow/map.hpp"
+#include "workflow/preview.hpp"
+
+namespace limno {
+namespace {
+
+constexpr const char* report_name = "report.html";
+
+/// A user's name for something, as one safe part of a file name.
+std::string slug(const std::string& name) {
+  std::string words = join(words_of(name), "-");
+  std::erase(words, '%');
+  return words.empty() ? "unnamed" : words;
+}
+
+Path map_name(const std::string& flight, const Target& target) {
+  return Path("maps") / fmt::format("{}_{}.tif", slug(flight), slug(target.name));
+}
+
+std::vector<SampleMark> marks_on(std::size_t flight, const MatchResult& matched, const FitResult& fitted,
+                                 const MapPreview& preview) {
+  std::vector<SampleMark> marks;
+  for (std::size_t i = 0; i < fitted.records.size(); ++i) {
+    const MatchedPlace& place = matched.places[fitted.records[i]];
+    const HeldOutSample& sample = fitted.model.validation.samples[i];
+    if (place.flight != flight) continue;
+    marks.push_back({.id = sample.id,
+                     .position = to_preview(place.pixel, matched.flights[flight].grid, preview),
+                     .observed = sample.observed});
+  }
+  return marks;
+}
+
+ReportTarget map_target(const Project& project, const MatchResult& matched, FitResult fitted, Staging& staging,
+                        const Observer& observer) {
+  const Model& model = fitted.model;
+  ReportTarget target{.model_file = fmt::format("models/{}.json", slug(model.target.name))};
+  write_file(staging.add(target.model_file), to_json(model));
+
+  const bool mapped = model.validation.verdict != Verdict::no_skill || project.force;
+  const Progress progress = mapped ? observer.begin("Mapping " + model.target.name) : ignore_progress;
+  const std::size_t flights = matched.flights.size();
+  for (std::size_t f = 0; f < flights; ++f) {
+    const Flight& flight = project.match.flights[f];
+    const MatchedFlight& known = matched.flights[f];
+    const Path name = map_name(known.name, model.target);
+    // An earlier run's map must not outlive the verdict that it has no skill.
+    for (const Path& file : MapFiles(name).all()) staging.retire(file);
+    if (!mapped) continue;
+
+    const MapOptions options{.image = flight.image,
+                             .image_options = flight.image_options,
+                             .water = flight.water,
+                             .flight = known.name,
+                             .extrapolate = project.extrapolate,
+                             .force = project.force};
+    const MapResult map = map_image(model, options, staging, name, [&](double done) {
+      progress((static_cast<double>(f) + done) / static_cast<double>(flights));
+    });
+    MapPreview preview = read_preview(MapFiles(staging.scratch(name)), known.grid);
+    std::vector<SampleMark> marks = marks_on(f, matched, fitted, preview);
+    target.maps.push_back({.flight = known.name,
+                           .date = known.date.transform(iso).value_or(""),
+                           .file = name.string(),
+                           .preview = std::move(preview),
+                           .samples = std::move(marks),
+                           .mapped_ha = map.hectares(map.mapped),
+                           .withheld_ha = map.hectares(map.withheld),
+                           .mean = map.mean});
+    // One legend for all the flights, so that they can be compared by eye.
+    target.scale =
+        f == 0 ? map.scale
+               : ColourScale{std::min(target.scale.low, map.scale.low), std::max(target.scale.high, map.scale.high)};
+  }
+  for (const ReportMap& map : target.maps)
+    write_file(staging.scratch(MapFiles(map.file).style), qgis_style(target.scale));
+  target.model = std::move(fitted.model);
+  return target;
+}
+
+Report describe_survey(const Project& project, const MatchResult& matched) {
+  Report report{.title = project.title,
+                .simulated = project.simulated,
+                .extrapolated = project.extrapolate,
+                .samples_file = project.match.samples.filename().string(),
+                .sample_count = matched.places.size() + matched.left_out.size(),
+                .matched_count = matched.places.size()};
+  for (std::size_t f = 0; f < matched.flights.size(); ++f) {
+    const MatchedFlight& flight = matched.flights[f];
+    report.flights.push_back({.name = flight.name,
+                              .date = flight.date.transform(iso).value_or(""),
+                              .image = project.match.flights[f].image.filename().string(),
+                              .bands = list_bands(flight.wavelengths_nm),
+                              .pixel_m = flight.grid.pixel.width_m,
+                              .samples = flight.samples});
+  }
+  return report;
+}
+
+void note_left_out(Report& report, const std::vector<LeftOut>& samples, const std::string& from) {
+  for (const LeftOut& sample : samples)
+    report.left_out.push_back({.id = sample.id, .place = sample.place, .from = from, .reason = sample.reason});
+}
+
+Report run_staged(const Project& project, Staging& staging, const Observer& outer) {
+  const Path report_path = staging.add(report_name);
+  std::vector<std::string> warnings;
+  const Observer observer{.warn =
+                              [&](const std::string& warning) {
+                                warnings.push_back(warning);
+                                outer.warn(warning);
+                              },
+                          .begin = outer.begin};
+
+  const MatchResult matched = match_samples(project.match, observer);
+  write_file(staging.add("matchups.csv"), to_csv(matched.matchups));
+  Report report = describe_survey(project, matched);
+  note_left_out(report, matched.left_out, "every target");
+
+  // Every fit comes before the first map, so that a bad target stops the run in seconds.
+  const Columns columns(matched.matchups);
+  std::vector<FitResult> fits;
+  for (const std::string& target : project.targets) {
+    FitOptions options = project.fit;
+    options.target = target;
+    fits.push_back(fit_table(matched.matchups, columns, options, observer));
+    note_left_out(report, fits.back().left_out, fits.back().model.target.name);
+  }
+  for (FitResult& fitted : fits)
+    report.targets.push_back(map_target(project, matched, std::move(fitted), staging, observer));
+
+  report.warnings = std::move(warnings);
+  write_file(report_path, to_html(report));
+  staging.commit();
+  return report;
+}
+
+}  // namespace
+
+RunResult run_project(const Path& project_path, const RunOptions& options, const Path& folder,
+                      const Observer& observer) {
+  Project project = load_project(project_path);
+  project.fit.seed = options.seed.value_or(project.fit.seed);
+  project.extrapolate = project.extrapolate || options.extrapolate;
+  project.force = project.force || options.force;
+  std::vector<Path> inputs = input_files(project.match);
+  inputs.push_back(project_path);
+  Staging staging(folder, inputs);
+  return {.report_path = folder / report_name, .report = run_staged(project, staging, observer)};
+}
+
+RunResult run_demo(const SurveyOptions& options, const Path& folder, const Observer& observer) {
+  // The demo's project file invites editing, and its folder may by now hold real work.
+  const Path earlier = folder / "survey" / "project.toml";
+  if (std::filesystem::exists(earlier) && read_file(earlier, 1) != survey_project_file()) {
+    fail("{} is not the demo's own project file, and would be overwritten. Choose another folder with -o",
+         earlier.string());
+  }
+  Staging staging(folder);
+  const Project project = load_project(write_survey(staging, "survey", options, observer.begin("Simulating a survey")));
+  return {.report_path = folder / report_name, .report = run_staged(project, staging, observer)};
+}
+
+}  // namespace limno

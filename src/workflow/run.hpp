@@ -1,0 +1,28 @@
+#pragma once
+
+#include "report/report.hpp"
+#include "simulate/survey.hpp"
+#include "workflow/project.hpp"
+
+namespace limno {
+
+/// What the command line can change in a project.
+struct RunOptions {
+  std::optional<std::uint32_t> seed;
+  bool extrapolate = false;
+  bool force = false;
+};
+
+struct RunResult {
+  Path report_path;
+  Report report;
+};
+
+/// `limno run`: matches, fits and maps every flight and target into `folder`, and writes its report.
+RunResult run_project(const Path& project_path, const RunOptions& options, const Path& folder,
+                      const Observer& observer = {});
+
+/// `limno demo`: writes a simulated survey into `folder`/survey, and runs it into `folder`.
+RunResult run_demo(const SurveyOptions& options, const Path& folder, const Observer& observer = {});
+
+}  // namespace limno

@@ -1,0 +1,101 @@
+#include "workflow/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "spectra/bands.hpp"
+
+namespace limno {
+namespace {
+
+// A thermal band, or one in which the air absorbs everything, must not cost a sample its other bands.
+bool is_judged(const BandInfo& band) { return WavelengthWindow().contains(band.wavelength_nm.value_or(0)); }
+
+std::vector<BandInfo> judged_first(std::vector<BandInfo> bands) {
+  std::ranges::stable_partition(bands, is_judged);
+  return bands;
+}
+
+std::size_t count_judged(const std::vector<BandInfo>& bands) {
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(bands, is_judged));
+  return count > 0 ? count : bands.size();
+}
+
+bool is_on(const Grid& grid, std::optional<Point> pixel) {
+  return pixel && pixel->x >= 0 && pixel->x < grid.width && pixel->y >= 0 && pixel->y < grid.height;
+}
+
+Miss explain_masked(Flags flags) {
+  const auto* meaning = std::ranges::find(flag_meanings, flags, &FlagMeaning::bit);
+  return {.reason = fmt::format("its footprint holds no valid water pixel ({}{})", meaning->meaning,
+                                flags == flag::impossible
+                                    ? "; if the image does not hold reflectance from 0 to 1, give --scale and --offset"
+                                    : "")};
+}
+
+}  // namespace
+
+Sampler::Sampler(const Flight& flight, const Crs& samples_crs, const Preparation& preparation)
+    : image_(flight.image, flight.image_options),
+      bands_(judged_first(image_.spectral_bands())),
+      scene_(image_, bands_, count_judged(bands_), flight.water, preparation.ndwi_min),
+      footprint_(with_place(image_.name(), [&] { return Footprint(preparation.radius_m, scene_.grid().pixel); })),
+      to_image_(samples_crs, scene_.grid().placement.crs) {}
+
+std::optional<Point> Sampler::to_pixel(Point position) const {
+  return to_image_(position).transform([&](Point world) { return scene_.grid().placement.to_pixel(world); });
+}
+
+Miss Sampler::explain_off_image(Point position) const {
+  const Grid& grid = scene_.grid();
+  Miss miss{.reason = "it is far from the image", .distance_m = INFINITY};
+  if (const auto pixel = to_pixel(position)) {
+    miss.distance_m = std::hypot((pixel->x - std::clamp<double>(pixel->x, 0, grid.width)) * grid.pixel.width_m,
+                                 (pixel->y - std::clamp<double>(pixel->y, 0, grid.height)) * grid.pixel.height_m);
+    // Further out, a projection's distances mean little.
+    if (miss.distance_m < 500'000) {
+      miss.reason = fmt::format("it is {} outside the image", miss.distance_m < 1000
+                                                                  ? rounded(miss.distance_m, 2) + " m"
+                                                                  : rounded(miss.distance_m / 1000, 2) + " km");
+    }
+  }
+  const auto [x, y] = position;
+  for (const auto& [mended, slip] : {std::pair{Point{y, x}, "its two coordinates swapped"},
+                                     {Point{x, -y}, "the sign of its latitude changed"},
+                                     {Point{-x, y}, "the sign of its longitude changed"},
+                                     {Point{-x, -y}, "the signs of both coordinates changed"}}) {
+    if (!is_on(grid, to_pixel(mended))) continue;
+    miss.reason += fmt::format(", but would be on it with {}", slip);
+    break;
+  }
+  return miss;
+}
+
+std::expected<Sighting, Miss> Sampler::sample(Point position) const {
+  const std::optional<Point> pixel = to_pixel(position);
+  if (!pixel || !is_on(scene_.grid(), pixel)) return std::unexpected(explain_off_image(position));
+  const auto column = static_cast<int>(pixel->x);
+  const auto row = static_cast<int>(pixel->y);
+  const Patch patch = scene_.read(footprint_.reach({column, row, 1, 1}));
+  std::vector<std::uint32_t> pixels;
+  footprint_.gather(patch, column, row, pixels);
+  if (pixels.empty()) return std::unexpected(explain_masked(patch.flags[patch.window.index(column, row)]));
+
+  Sighting sighting{.pixel = *pixel, .pixels = pixels.size()};
+  const auto turbid = std::ranges::count_if(pixels, [&](std::uint32_t at) { return patch.flags[at] & flag::turbid; });
+  if (2 * static_cast<std::size_t>(turbid) > pixels.size()) sighting.flags |= flag::turbid;
+
+  Rows by_wavelength = all_rows(bands_.size());
+  std::ranges::sort(by_wavelength, {}, [&](std::size_t band) { return bands_[band].wavelength_nm; });
+  std::vector<float> scratch;
+  for (const std::size_t band : by_wavelength) {
+    float median = median_of(patch.reflectance.column(band), pixels, scratch);
+    if (is_judged(bands_[band])) sighting.flags |= apply_floor(median);
+    sighting.spectrum.push_back(median);
+  }
+  return sighting;
+}
+
+}  // namespace limno

@@ -1,0 +1,182 @@
+#include "workflow/study.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "recipe/features.hpp"
+#include "table/dates.hpp"
+#include "workflow/feature_choice.hpp"
+#include "workflow/match.hpp"
+
+namespace limno {
+namespace {
+
+/// Floors a row's bands, or says why they cannot be water's.
+std::expected<Flags, std::string> floor_spectrum(std::vector<float>& values, const std::vector<Input>& inputs) {
+  Flags flags = 0;
+  bool all_floored = true;
+  std::size_t bands = 0;
+  for (; bands < inputs.size() && inputs[bands].wavelength_nm; ++bands) {
+    const float given = values[bands];
+    const Flags found = apply_floor(values[bands]);
+    if (found & flag::impossible)
+      return std::unexpected(
+          fmt::format("its reflectance at {} nm is {}, which is impossible", inputs[bands].name, given));
+    all_floored = all_floored && found != 0;
+    flags |= found;
+  }
+  if (all_floored && bands > 2)
+    return std::unexpected("its reflectance is about zero in every band, which is impossible");
+  return flags;
+}
+
+std::vector<std::size_t> number_groups(const std::vector<std::string>& keys) {
+  std::map<std::string, std::size_t> numbers;
+  std::vector<std::size_t> groups;
+  groups.reserve(keys.size());
+  for (const std::string& key : keys) groups.push_back(numbers.emplace(key, numbers.size()).first->second);
+  return groups;
+}
+
+/// Rows with the very same inputs are replicates, or share a pixel: one must not help to predict the other.
+std::vector<std::string> replicate_keys(const Matrix& inputs) {
+  std::vector<std::string> keys(inputs.rows());
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    for (const float value : inputs.row(row)) keys[row] += fmt::format("{} ", value);
+  }
+  return keys;
+}
+
+std::vector<std::string> column_keys(const Table& table, const Columns& columns, std::size_t column,
+                                     const Rows& records) {
+  // Two times on one day are one date.
+  const auto dates = columns[column].role == Role::date ? read_dates(table, column)
+                                                        : std::vector<std::optional<Date>>(table.records.size());
+  std::vector<std::string> keys;
+  for (const std::size_t record : records) {
+    const std::string& cell = table.records[record].cells[column];
+    if (cell.empty())
+      fail("{}: the sample has no \"{}\", so its group is unknown. Fill it in", table.place(record),
+           table.header[column]);
+    keys.push_back(dates[record].transform(iso).value_or(fold(cell)));
+  }
+  return keys;
+}
+
+/// The value that `match` recorded in every row, if it did.
+std::optional<double> read_setting(const Table& table, const Columns& columns, const std::string& name,
+                                   const Rows& records) {
+  const auto column = columns.find(name);
+  if (!column || records.empty()) return std::nullopt;
+  const auto value_in = [&](std::size_t record) {
+    const auto value = read_value(table, columns, record, *column);
+    return value ? std::optional(*value) : std::nullopt;
+  };
+  for (const std::size_t record : records) {
+    if (value_in(record) != value_in(records.front())) {
+      fail(
+          "{}: {} differs from the first sample's, and a model has one way of preparing spectra. Match every flight "
+          "with the same settings",
+          table.place(record), name);
+    }
+  }
+  return value_in(records.front());
+}
+
+void require_finite_features(const Table& table, const PreparedStudy& prepared) {
+  std::vector<std::string> names;
+  for (const Input& input : prepared.study.inputs) names.push_back(input.name);
+  for (const Formula& feature : prepared.features) {
+    const std::vector<float> values = feature_values(feature, prepared.study.rows.inputs);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      if (!std::isfinite(values[row]))
+        fail("{}: the feature {} has no finite value here. Change the formula", table.place(prepared.records[row]),
+             to_text(feature, names));
+    }
+  }
+}
+
+std::size_t find_target(const Table& table, const Columns& columns, const std::string& name) {
+  const std::size_t column = columns.require(name, "use as the target");
+  if (columns[column].role <= Role::band)
+    fail("{}: \"{}\" is not a measurement of the water. Choose another target", table.source, name);
+  return column;
+}
+
+Matrix to_matrix(const std::vector<std::vector<float>>& rows, std::size_t columns) {
+  Matrix matrix(rows.size(), columns);
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    for (std::size_t c = 0; c < columns; ++c) matrix[r, c] = rows[r][c];
+  }
+  return matrix;
+}
+
+}  // namespace
+
+PreparedStudy prepare_study(const Table& table, const Columns& columns, const FitOptions& options) {
+  const std::size_t target = find_target(table, columns, options.target);
+  FeatureChoice choice = choose_features(table, columns, options.features, options.wavelengths, target);
+  PreparedStudy prepared{.features = std::move(choice.formulas)};
+  Study& study = prepared.study;
+  study.target = {.name = columns[target].name, .unit = columns[target].unit};
+  for (const std::size_t column : choice.columns) {
+    const ColumnMeaning& meaning = columns[column];
+    study.inputs.push_back(
+        {.name = meaning.name,
+         .wavelength_nm = meaning.role == Role::band ? std::optional(meaning.wavelength_nm) : std::nullopt});
+  }
+
+  std::vector<std::vector<float>> rows;
+  std::vector<std::size_t> impossible;
+  for (std::size_t record = 0; record < table.records.size(); ++record) {
+    const auto value = read_value(table, columns, record, target);
+    auto inputs =
+        value.and_then([&](double) { return read_inputs(table, columns, record, choice.columns, options.scaling); });
+    const auto flags =
+        inputs.and_then([&](std::vector<float>& values) { return floor_spectrum(values, study.inputs); });
+    if (!flags) {
+      if (inputs) impossible.push_back(prepared.left_out.size());
+      prepared.left_out.push_back(leave_out(table, columns, record, flags.error()));
+      continue;
+    }
+    if (*value < 1e-30) {
+      fail(
+          "{}: {} is {}, and limno learns the logarithm, so a target must be above zero. Write a non-detect as its "
+          "limit, such as <0.01, or leave the cell blank",
+          table.place(record), study.target.name, *value);
+    }
+    if (*flags != 0) ++prepared.floored;
+    if (columns.read(record, target).kind != Reading::Kind::value) ++prepared.censored;
+    rows.push_back(std::move(*inputs));
+    study.rows.target.push_back(*value);
+    study.ids.push_back(columns.id(record));
+    prepared.records.push_back(record);
+  }
+  // The few rows that look possible at a wrong scale are no more right than the rest.
+  if (impossible.size() > rows.size()) {
+    const LeftOut& first = prepared.left_out[impossible.front()];
+    fail(
+        "{}: most spectra are not reflectance from 0 to 1. For example, {}: {}. Give --scale (0.01 for percent, 1e-4 "
+        "for Sentinel-2 numbers)",
+        table.source, first.place, first.reason);
+  }
+
+  study.rows.inputs = to_matrix(rows, choice.columns.size());
+  if (options.group.empty()) {
+    study.rows.groups = number_groups(replicate_keys(study.rows.inputs));
+  } else {
+    const std::size_t column = columns.require(options.group, "group by");
+    study.group_name = columns[column].name;
+    study.rows.groups = number_groups(column_keys(table, columns, column, prepared.records));
+  }
+  study.preparation = {
+      .radius_m = std::max(0.0, read_setting(table, columns, radius_column, prepared.records).value_or(0)),
+      .ndwi_min = read_setting(table, columns, ndwi_column, prepared.records)};
+  require_finite_features(table, prepared);
+  return prepared;
+}
+
+}  // namespace limno

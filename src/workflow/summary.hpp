@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "workflow/fit.hpp"
+#include "workflow/inspect.hpp"
+#include "workflow/map.hpp"
+#include "workflow/predict.hpp"
+#include "workflow/run.hpp"
+
+// What each command prints: text for people, and JSON for programs.
+
+namespace limno {
+
+std::string summary_text(const MatchResult& result);
+std::string summary_text(const FitResult& result);
+std::string summary_text(const PredictResult& result);
+std::string summary_text(const MapResult& result);
+std::string summary_text(const RunResult& result);
+std::string summary_text(const Inspection& inspection);
+
+std::string summary_json(const MatchResult& result);
+std::string summary_json(const FitResult& result);
+std::string summary_json(const PredictResult& result);
+std::string summary_json(const MapResult& result);
+std::string summary_json(const RunResult& result);
+std::string summary_json(const Inspection& inspection);
+
+}  // namespace limno

@@ -1,0 +1,164 @@
+#include "model/json.hpp"
+#include "workflow/summary.hpp"
+
+namespace limno {
+namespace {
+
+template <typename Items, typename Write>
+JsonOut list_of(const Items& items, Write write) {
+  JsonOut list = JsonOut::array();
+  for (const auto& item : items) list.push_back(write(item));
+  return list;
+}
+
+JsonOut left_out_entry(const LeftOut& sample) {
+  return {{"id", sample.id}, {"line", sample.line}, {"reason", sample.reason}};
+}
+
+JsonOut model_summary(const Model& model) {
+  const Validation& validation = model.validation;
+  JsonOut errors = write_scores(validation.scores);
+  errors.update(JsonOut{{"coverage", validation.coverage},
+                        {"interval_factor", validation.interval_factor},
+                        {"group", validation.group.empty() ? JsonOut() : JsonOut(validation.group)},
+                        {"folds", validation.folds},
+                        {"repeats", validation.repeats}});
+  JsonOut ratio = write_scores(validation.ratio_baseline);
+  ratio["formula"] = validation.best_ratio;
+  return {{"target", model.target.name},
+          {"unit", or_null(model.target.unit)},
+          {"rows", validation.samples.size()},
+          {"recipe", model.recipe},
+          {"seed", model.seed},
+          {"verdict", verdict_name(validation.verdict)},
+          {"validation", errors},
+          {"baselines", {{"mean", write_scores(validation.mean_baseline)}, {"best_ratio", ratio}}},
+          {"preparation", write_preparation(model.preparation)},
+          {"inputs", write_inputs(model.inputs)}};
+}
+
+JsonOut describe(const Model& model) {
+  JsonOut json{{"kind", "model"}};
+  json.update(model_summary(model));
+  return json;
+}
+
+JsonOut band_entry(const BandSummary& band) {
+  const BandInfo& info = band.info;
+  return {{"band", info.number},
+          {"name", info.description},
+          {"wavelength_nm", or_null(info.wavelength_nm)},
+          {"alpha", info.is_alpha},
+          {"scale", or_null(info.scale)},
+          {"offset", info.offset},
+          {"nodata", or_null(info.nodata)},
+          {"median", or_null(band.median)}};
+}
+
+JsonOut describe(const ImageInspection& image) {
+  const auto& grid = image.grid;
+  return {{"kind", "image"},
+          {"format", image.format},
+          {"width", image.width},
+          {"height", image.height},
+          {"crs", grid ? JsonOut(grid->placement.crs.name()) : JsonOut()},
+          {"pixel_m", grid ? JsonOut::array({grid->pixel.width_m, grid->pixel.height_m}) : JsonOut()},
+          {"date", or_null(image.date.transform(iso))},
+          {"bands", list_of(image.bands, band_entry)},
+          {"problems", image.problems}};
+}
+
+JsonOut column_entry(const ColumnSummary& column) {
+  constexpr std::array roles{"id", "site", "flight", "date", "x", "y", "band", "parameter", "other"};
+  return {{"header", column.header},
+          {"role", roles.at(static_cast<std::size_t>(column.meaning.role))},
+          {"name", column.meaning.name},
+          {"unit", or_null(column.meaning.unit)},
+          {"numbers", column.numbers},
+          {"lowest", column.numbers > 0 ? JsonOut(column.lowest) : JsonOut()},
+          {"highest", column.numbers > 0 ? JsonOut(column.highest) : JsonOut()}};
+}
+
+JsonOut describe(const TableInspection& table) {
+  return {{"kind", "table"},
+          {"format", table.format},
+          {"rows", table.rows},
+          {"columns", list_of(table.columns, column_entry)},
+          {"problems", table.problems}};
+}
+
+}  // namespace
+
+std::string summary_json(const MatchResult& result) {
+  const auto flight_entry = [](const MatchedFlight& flight) -> JsonOut {
+    return {{"name", flight.name},
+            {"date", or_null(flight.date.transform(iso))},
+            {"samples", flight.samples},
+            {"wavelengths_nm", flight.wavelengths_nm}};
+  };
+  return lay_out({{"matched", result.places.size()},
+                  {"crs", result.crs},
+                  {"flights", list_of(result.flights, flight_entry)},
+                  {"left_out", list_of(result.left_out, left_out_entry)}});
+}
+
+std::string summary_json(const FitResult& result) {
+  JsonOut json = model_summary(result.model);
+  json["floored"] = result.floored;
+  json["left_out"] = list_of(result.left_out, left_out_entry);
+  return lay_out(json);
+}
+
+std::string summary_json(const PredictResult& result) {
+  return lay_out({{"target", result.target.name},
+                  {"unit", or_null(result.target.unit)},
+                  {"rows", result.table.records.size()},
+                  {"predicted", result.predicted},
+                  {"flagged", result.flagged}});
+}
+
+std::string summary_json(const MapResult& result) {
+  JsonOut flags;
+  for (std::size_t i = 0; i < flag_meanings.size(); ++i)
+    flags[std::string(flag_meanings.at(i).name)] = result.flagged.at(i);
+  return lay_out({{"target", result.target.name},
+                  {"unit", or_null(result.target.unit)},
+                  {"mapped_pixels", result.mapped},
+                  {"mapped_ha", result.hectares(result.mapped)},
+                  {"mean", result.mean},
+                  {"lowest", result.lowest},
+                  {"highest", result.highest},
+                  {"flags", flags},
+                  {"files", list_of(result.files.all(), [](const Path& file) { return file.string(); })}});
+}
+
+std::string summary_json(const RunResult& result) {
+  const auto target_entry = [](const ReportTarget& target) {
+    JsonOut json = model_summary(target.model);
+    json["model"] = target.model_file;
+    json["maps"] = list_of(target.maps, [](const ReportMap& map) -> JsonOut {
+      return {{"flight", map.flight},
+              {"file", map.file},
+              {"mapped_ha", map.mapped_ha},
+              {"withheld_ha", map.withheld_ha},
+              {"mean", map.mean}};
+    });
+    return json;
+  };
+  const Report& report = result.report;
+  return lay_out({{"report", result.report_path.string()},
+                  {"simulated", report.simulated},
+                  {"samples", report.sample_count},
+                  {"matched", report.matched_count},
+                  {"targets", list_of(report.targets, target_entry)},
+                  {"left_out", list_of(report.left_out, [](const ReportLeftOut& sample) -> JsonOut {
+                     return {
+                         {"id", sample.id}, {"place", sample.place}, {"from", sample.from}, {"reason", sample.reason}};
+                   })}});
+}
+
+std::string summary_json(const Inspection& inspection) {
+  return lay_out(std::visit([](const auto& found) { return describe(found); }, inspection));
+}
+
+}  // namespace limno

@@ -1,0 +1,180 @@
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "model/explain.hpp"
+#include "workflow/summary.hpp"
+
+namespace limno {
+namespace {
+
+using Cells = std::vector<std::vector<std::string>>;
+
+/// Users' text reaches a terminal only through here.
+std::string line(const std::string& text) { return one_line(text) + "\n"; }
+
+std::string aligned(const Cells& rows) {
+  std::vector<std::size_t> widths(rows.empty() ? 0 : rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t c = 0; c < row.size(); ++c) widths[c] = std::max(widths[c], display_width(row[c]));
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    std::string cells;
+    for (std::size_t c = 0; c < row.size(); ++c)
+      cells += row[c] + std::string(widths[c] - display_width(row[c]) + 2, ' ');
+    text += line("  " + std::string(trim(cells)));
+  }
+  return text;
+}
+
+std::string left_out_lines(const std::vector<LeftOut>& samples) {
+  std::string text = samples.empty() ? "" : line(fmt::format("Left out {}:", counted(samples.size(), "sample")));
+  for (const LeftOut& sample : samples) {
+    text += line(fmt::format("  {}{}: {}", sample.id, sample.id == sample.place ? "" : " (" + sample.place + ")",
+                             sample.reason));
+  }
+  return text;
+}
+
+std::string problem_lines(const std::vector<std::string>& problems) {
+  std::string text;
+  for (const std::string& problem : problems) text += line("Problem: " + problem);
+  return text;
+}
+
+std::vector<std::string> scores_row(const std::string& name, const Scores& scores) {
+  return {name,
+          fmt::format("{:5.2f}", scores.r2),
+          rounded(scores.rmse),
+          rounded(scores.mae),
+          fmt::format("{:.1f}%", 100 * scores.mre),
+          fmt::format("{:.3f}", scores.log_error)};
+}
+
+std::string describe(const Model& model) {
+  const Validation& validation = model.validation;
+  std::vector<std::string> inputs;
+  for (const Input& input : model.inputs) inputs.push_back(input.name);
+  const double radius_m = model.preparation.radius_m;
+  return line(fmt::format("Model of {} from {}: {}", label(model.target), counted(validation.samples.size(), "sample"),
+                          verdict_name(validation.verdict))) +
+         line(fmt::format("Reads {}{}", join_some(inputs),
+                          radius_m > 0 ? fmt::format(", as medians within {} m", radius_m) : "")) +
+         "\n" +
+         aligned({{"Held-out errors", "   R²", "RMSE", "MAE", "MRE", "Log error"},
+                  scores_row(model.recipe, validation.scores),
+                  scores_row("best ratio, " + validation.best_ratio, validation.ratio_baseline),
+                  scores_row("the samples' mean", validation.mean_baseline)}) +
+         "\n" + line(explain_verdict(validation)) + line(explain_validation(validation)) +
+         line(explain_interval(validation));
+}
+
+std::vector<std::string> band_row(const BandSummary& band) {
+  const BandInfo& info = band.info;
+  const std::string unused = info.is_alpha ? "alpha" : "not used";
+  const bool is_reflectance = info.wavelength_nm && info.scale && band.median;
+  return {std::to_string(info.number),
+          info.description,
+          info.wavelength_nm ? band_name(*info.wavelength_nm) + " nm" : unused,
+          info.scale ? fmt::format("{:g}", *info.scale) : "unknown",
+          fmt::format("{:g}", info.offset),
+          info.nodata ? fmt::format("{:g}", *info.nodata) : "",
+          band.median ? rounded(*band.median, 4) : "",
+          is_reflectance ? rounded(*band.median * *info.scale + info.offset) : ""};
+}
+
+std::string describe(const ImageInspection& image) {
+  std::string text = line(fmt::format("Image: {}, {} × {} pixels", image.format, image.width, image.height));
+  if (const auto& grid = image.grid) {
+    text += line(fmt::format("Pixels of {} × {} m in {}", rounded(grid->pixel.width_m), rounded(grid->pixel.height_m),
+                             grid->placement.crs.name()));
+  }
+  if (image.date) text += line("Flown on " + iso(*image.date));
+  Cells rows{{"Band", "Name", "Read as", "Scale", "Offset", "No data", "Median", "Reflectance"}};
+  for (const BandSummary& band : image.bands) rows.push_back(band_row(band));
+  return text + aligned(rows) + problem_lines(image.problems);
+}
+
+std::string read_as(const ColumnSummary& column) {
+  const ColumnMeaning& meaning = column.meaning;
+  if (meaning.role == Role::band) return fmt::format("band at {} nm", meaning.name);
+  if (meaning.role < Role::band) return meaning.name;
+  return meaning.role == Role::other && column.numbers == 0 ? "text"
+                                                            : label({.name = meaning.name, .unit = meaning.unit});
+}
+
+std::string describe(const TableInspection& table) {
+  Cells rows{{"Column", "Read as", "Numbers", "Range"}};
+  for (const ColumnSummary& column : table.columns) {
+    rows.push_back({column.header, read_as(column), column.numbers > 0 ? std::to_string(column.numbers) : "",
+                    column.numbers > 0 ? fmt::format("{:.6g} to {:.6g}", column.lowest, column.highest) : ""});
+  }
+  return line(fmt::format("Table: {}, {}", table.format, counted(table.rows, "row"))) + aligned(rows) +
+         problem_lines(table.problems);
+}
+
+}  // namespace
+
+std::string summary_text(const MatchResult& result) {
+  Cells rows;
+  for (const MatchedFlight& flight : result.flights) {
+    rows.push_back({flight.name, flight.date.transform(iso).value_or("no date"), counted(flight.samples, "sample"),
+                    list_bands(flight.wavelengths_nm)});
+  }
+  return line(fmt::format("Matched {} of {}, with positions in {}", result.places.size(),
+                          counted(result.places.size() + result.left_out.size(), "sample"), result.crs)) +
+         aligned(rows) + left_out_lines(result.left_out);
+}
+
+std::string summary_text(const FitResult& result) {
+  const std::string floored =
+      fmt::format("A band was raised to the floor of {} in {}.", reflectance_floor, counted(result.floored, "sample"));
+  return describe(result.model) + (result.floored > 0 ? line(floored) : "") + left_out_lines(result.left_out);
+}
+
+std::string summary_text(const PredictResult& result) {
+  return line(fmt::format("Predicted {} for {} of {}{}", label(result.target), result.predicted,
+                          counted(result.table.records.size(), "row"),
+                          result.flagged > 0 ? fmt::format("; {} of them flagged", result.flagged) : ""));
+}
+
+std::string summary_text(const MapResult& result) {
+  Cells rows;
+  for (std::size_t i = 0; i < flag_meanings.size(); ++i) {
+    const std::size_t pixels = result.flagged.at(i);
+    if (pixels > 0)
+      rows.push_back({rounded(result.hectares(pixels)) + " ha", counted(pixels, "pixel"),
+                      std::string(flag_meanings.at(i).meaning)});
+  }
+  return line(fmt::format("Mapped {} over {} ha: mean {}, from {} to {}", label(result.target),
+                          rounded(result.hectares(result.mapped)), rounded(result.mean), rounded(result.lowest),
+                          rounded(result.highest))) +
+         aligned(rows) +
+         line(fmt::format("Wrote {}, and beside it {}, {} and {}", result.files.estimate.string(),
+                          result.files.interval.filename().string(), result.files.flags.filename().string(),
+                          result.files.style.filename().string()));
+}
+
+std::string summary_text(const RunResult& result) {
+  const Report& report = result.report;
+  Cells rows{{"Parameter", "Verdict", "Samples", "   R²", "MRE", "Log error", "The mean's", "Maps"}};
+  for (const ReportTarget& target : report.targets) {
+    const Validation& validation = target.model.validation;
+    const auto scores = scores_row("", validation.scores);
+    rows.push_back({label(target.model.target), std::string(verdict_name(validation.verdict)),
+                    std::to_string(validation.samples.size()), scores[1], scores[4], scores[5],
+                    scores_row("", validation.mean_baseline)[5], std::to_string(target.maps.size())});
+  }
+  return line(fmt::format("{}{}: matched {} of {} on {}{}", report.title, report.simulated ? " (simulated)" : "",
+                          report.matched_count, counted(report.sample_count, "sample"),
+                          counted(report.flights.size(), "flight"),
+                          report.left_out.empty() ? "" : "; the report lists those left out")) +
+         aligned(rows) + line("Report: " + std::filesystem::absolute(result.report_path).lexically_normal().string());
+}
+
+std::string summary_text(const Inspection& inspection) {
+  return std::visit([](const auto& found) { return describe(found); }, inspection);
+}
+
+}  // namespace limno
