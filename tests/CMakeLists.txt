@@ -1,0 +1,27 @@
+find_package(Catch2 3 REQUIRED)
+include(Catch)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(limno_tests ${sources})
+target_include_directories(limno_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(limno_tests PRIVATE limno_workflow Catch2::Catch2WithMain GDAL::GDAL hwy::hwy nlohmann_json::nlohmann_json)
+target_compile_definitions(limno_tests PRIVATE LIMNO_PROGRAM="$<TARGET_FILE:limno>" LIMNO_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+# The work is in the libraries, so optimising the tests would only slow the build.
+target_compile_options(limno_tests PRIVATE -O0)
+add_dependencies(limno_tests limno)
+catch_discover_tests(limno_tests)
+
+get_property(modules GLOBAL PROPERTY LIMNO_MODULES)
+foreach(module IN LISTS modules)
+  get_target_property(allowed limno_${module} LIMNO_MAY_INCLUDE)
+  list(JOIN allowed "|" allowed)
+  add_test(NAME "module ${module} includes only what it may use"
+           COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/${module} -DALLOWED=${allowed}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake)
+endforeach()
+add_test(NAME "the include check catches a module that is not allowed"
+         COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/model -DALLOWED=model|core
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake)
+set_tests_properties("the include check catches a module that is not allowed" PROPERTIES PASS_REGULAR_EXPRESSION "spectra/")
+
+add_test(NAME "set-up finds an installer, or fetches and checks one" COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/environment_test.sh)

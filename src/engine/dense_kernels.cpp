@@ -36,45 +36,88 @@ void linear_kernel(const Linear& linear, const Block& block) {
   }
 }
 
-void neighbours_kernel(const Neighbours& form, const Block& block) {
+// Neighbours are found for a strip of rows at once, so that the work on one vector overlaps that on the next.
+constexpr std::size_t strip_rows = 64;
+struct alignas(64) Strip {
+  std::array<float, strip_rows> at;
+};
+
+void squared_distances(const Block& block, std::size_t first_row, const float* point, Strip& distances) {
   const Floats d;
   const std::size_t lanes = hn::Lanes(d);
-  const std::size_t dimensions = block.inputs.size();
-  const auto infinity = hn::Set(d, std::numeric_limits<float>::infinity());
-  // For each lane, the nearest points so far, nearest first.
-  alignas(64) std::array<std::array<float, 16>, max_neighbours> distances;
-  alignas(64) std::array<std::array<float, 16>, max_neighbours> values;
+  for (std::size_t row = 0; row < strip_rows; row += 4 * lanes) {
+    auto sum0 = hn::Zero(d);
+    auto sum1 = sum0;
+    auto sum2 = sum0;
+    auto sum3 = sum0;
+    for (std::size_t i = 0; i < block.inputs.size(); ++i) {
+      const float* values = block.inputs[i] + first_row + row;
+      const auto coordinate = hn::Set(d, point[i]);
+      const auto difference0 = hn::Sub(hn::LoadU(d, values), coordinate);
+      const auto difference1 = hn::Sub(hn::LoadU(d, values + lanes), coordinate);
+      const auto difference2 = hn::Sub(hn::LoadU(d, values + 2 * lanes), coordinate);
+      const auto difference3 = hn::Sub(hn::LoadU(d, values + 3 * lanes), coordinate);
+      sum0 = hn::Add(sum0, hn::Mul(difference0, difference0));
+      sum1 = hn::Add(sum1, hn::Mul(difference1, difference1));
+      sum2 = hn::Add(sum2, hn::Mul(difference2, difference2));
+      sum3 = hn::Add(sum3, hn::Mul(difference3, difference3));
+    }
+    hn::Store(sum0, d, distances.at.data() + row);
+    hn::Store(sum1, d, distances.at.data() + row + lanes);
+    hn::Store(sum2, d, distances.at.data() + row + 2 * lanes);
+    hn::Store(sum3, d, distances.at.data() + row + 3 * lanes);
+  }
+}
 
-  for (std::size_t row = 0; row < block.rows; row += lanes) {
+/// For each row, the nearest points so far, nearest first.
+struct Nearest {
+  std::array<Strip, max_neighbours> distances;
+  std::array<Strip, max_neighbours> values;
+};
+
+void insert_point(const Strip& distances, float value, std::size_t count, Nearest& nearest) {
+  const Floats d;
+  auto beats_last = hn::MaskFalse(d);
+  for (std::size_t row = 0; row < strip_rows; row += hn::Lanes(d)) {
+    beats_last = hn::Or(beats_last, hn::Lt(hn::Load(d, distances.at.data() + row),
+                                           hn::Load(d, nearest.distances[count - 1].at.data() + row)));
+  }
+  if (hn::AllFalse(d, beats_last)) return;
+
+  for (std::size_t row = 0; row < strip_rows; row += hn::Lanes(d)) {
+    // From the first rank that the point beats, each entry moves down one.
+    const auto distance = hn::Load(d, distances.at.data() + row);
+    auto carried_distance = distance;
+    auto carried_value = hn::Set(d, value);
+    for (std::size_t rank = 0; rank < count; ++rank) {
+      const auto held_distance = hn::Load(d, nearest.distances[rank].at.data() + row);
+      const auto held_value = hn::Load(d, nearest.values[rank].at.data() + row);
+      const auto displaced = hn::Lt(distance, held_distance);
+      hn::Store(hn::IfThenElse(displaced, carried_distance, held_distance), d, nearest.distances[rank].at.data() + row);
+      hn::Store(hn::IfThenElse(displaced, carried_value, held_value), d, nearest.values[rank].at.data() + row);
+      carried_distance = hn::IfThenElse(displaced, held_distance, carried_distance);
+      carried_value = hn::IfThenElse(displaced, held_value, carried_value);
+    }
+  }
+}
+
+void neighbours_kernel(const Neighbours& form, const Block& block) {
+  Nearest nearest;
+  Strip distances;
+  for (std::size_t first_row = 0; first_row < block.rows; first_row += strip_rows) {
     for (std::size_t rank = 0; rank < form.count; ++rank) {
-      hn::Store(infinity, d, distances[rank].data());
-      hn::Store(hn::NaN(d), d, values[rank].data());
+      nearest.distances[rank].at.fill(std::numeric_limits<float>::infinity());
+      nearest.values[rank].at.fill(std::numeric_limits<float>::quiet_NaN());
     }
     for (std::size_t point = 0; point < form.values.size(); ++point) {
-      auto distance = hn::Zero(d);
-      for (std::size_t i = 0; i < dimensions; ++i) {
-        const auto difference =
-            hn::Sub(hn::LoadU(d, block.inputs[i] + row), hn::Set(d, form.points[point * dimensions + i]));
-        distance = hn::Add(distance, hn::Mul(difference, difference));
-      }
-      if (hn::AllFalse(d, hn::Lt(distance, hn::Load(d, distances[form.count - 1].data())))) continue;
-
-      // From the first rank that the point beats, each entry moves down one.
-      auto carried_distance = distance;
-      auto carried_value = hn::Set(d, form.values[point]);
-      for (std::size_t rank = 0; rank < form.count; ++rank) {
-        const auto held_distance = hn::Load(d, distances[rank].data());
-        const auto held_value = hn::Load(d, values[rank].data());
-        const auto displaced = hn::Lt(distance, held_distance);
-        hn::Store(hn::IfThenElse(displaced, carried_distance, held_distance), d, distances[rank].data());
-        hn::Store(hn::IfThenElse(displaced, carried_value, held_value), d, values[rank].data());
-        carried_distance = hn::IfThenElse(displaced, held_distance, carried_distance);
-        carried_value = hn::IfThenElse(displaced, held_value, carried_value);
-      }
+      squared_distances(block, first_row, form.points.data() + point * block.inputs.size(), distances);
+      insert_point(distances, form.values[point], form.count, nearest);
     }
-    auto sum = hn::Zero(d);
-    for (std::size_t rank = 0; rank < form.count; ++rank) sum = hn::Add(sum, hn::Load(d, values[rank].data()));
-    hn::StoreU(hn::Div(sum, hn::Set(d, static_cast<float>(form.count))), d, block.result + row);
+    for (std::size_t row = 0; row < strip_rows; ++row) {
+      float sum = 0;
+      for (std::size_t rank = 0; rank < form.count; ++rank) sum += nearest.values[rank].at[row];
+      block.result[first_row + row] = sum / static_cast<float>(form.count);
+    }
   }
 }
 

@@ -20,7 +20,8 @@ Engine::Engine(Graph graph) : graph_(std::move(graph)), forests_(graph_.nodes.si
 
 Matrix Engine::predict(const Matrix& inputs) const {
   Matrix outputs(inputs.rows(), graph_.outputs.size());
-  Matrix block(block_rows, graph_.input_count + graph_.nodes.size());
+  // The padding keeps the same row of different columns out of one cache set.
+  Matrix block(block_rows + 16, graph_.input_count + graph_.nodes.size());
   std::vector<const float*> sources;
   std::vector<RowSet> scratch;
 

@@ -2,6 +2,11 @@
 
 #include <gdal_priv.h>
 #include <ogr_srs_api.h>
+#include <tiffio.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <mutex>
 #include <utility>
@@ -21,6 +26,11 @@ void CPL_STDCALL record_failure(CPLErr level, CPLErrorNum /*number*/, const char
   if (level >= CE_Failure && first_failure().empty()) first_failure() = message;
 }
 
+// GDAL sends a failed write's cause to libtiff's global handler, which would print it.
+void record_tiff_failure(const char* /*module*/, const char* format, va_list arguments) {
+  CPLErrorV(CE_Failure, CPLE_FileIO, format, arguments);
+}
+
 }  // namespace
 
 void DatasetCloser::operator()(GDALDataset* dataset) const { GDALClose(dataset); }
@@ -29,10 +39,19 @@ void start_gdal() {
   static std::once_flag once;
   std::call_once(once, [] {
     CPLSetErrorHandler(record_failure);
+    TIFFSetErrorHandler(record_tiff_failure);
     OSRSetPROJEnableNetwork(FALSE);
     GDALSetCacheMax64(gdal_cache_bytes);
     GDALAllRegister();
   });
+}
+
+void release_cache() {
+  while (GDALFlushCacheBlock()) {
+  }
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 std::string take_gdal_failure() {

@@ -16,10 +16,14 @@ struct DatasetCloser {
 using Dataset = std::unique_ptr<GDALDataset, DatasetCloser>;
 
 /// The memory that GDAL may use for decoded blocks.
-inline constexpr std::size_t gdal_cache_bytes = std::size_t{192} << 20U;
+inline constexpr std::size_t gdal_cache_bytes = std::size_t{128} << 20U;
 
 /// Registers the drivers, silences GDAL's own messages and keeps PROJ off the network. Safe to call again.
 void start_gdal();
+
+/// Empties GDAL's cache and hands the memory back. The C library otherwise keeps it for the threads that read, while
+/// the thread that writes takes as much again.
+void release_cache();
 
 /// The first failure that GDAL reported on this thread since the last call, or nothing.
 std::string take_gdal_failure();

@@ -31,7 +31,10 @@ std::string explain_verdict(const Validation& validation) {
   std::string_view meaning = "not convincingly better than using the samples' mean everywhere";
   if (validation.verdict == Verdict::usable) meaning = "clearly better than using the samples' mean everywhere";
   if (validation.verdict == Verdict::weak) meaning = "better than using the samples' mean everywhere, but not by much";
-  return fmt::format("The model is {}: its log error is {:.2f} times the mean's.", meaning, ratio);
+  const bool ratio_wins =
+      validation.verdict != Verdict::no_skill && validation.ratio_baseline.log_error < validation.scores.log_error;
+  return fmt::format("The model is {}: its log error is {:.2f} times the mean's.{}", meaning, ratio,
+                     ratio_wins ? " A single band or ratio did at least as well." : "");
 }
 
 std::string explain_interval(const Validation& validation) {

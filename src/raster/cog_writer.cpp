@@ -65,6 +65,7 @@ void CogWriter::write_block(Window tile, std::size_t band, void* data) {
 
 void CogWriter::finish(const Progress& progress) {
   require_written(working_->FlushCache() == CE_None, layer_.path);
+  release_cache();
   // DEFLATE is the compression that every GIS reads.
   CPLStringList options{"COMPRESS=DEFLATE", "LEVEL=1", "BIGTIFF=IF_SAFER"};
   options.SetNameValue("PREDICTOR", layer_.nodata_code ? "NO" : "YES");

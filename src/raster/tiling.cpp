@@ -12,9 +12,9 @@ namespace limno {
 namespace {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
-constexpr std::size_t usual_tile_bytes = 48 * mebibyte;
-constexpr std::size_t largest_strip_bytes = 256 * mebibyte;
-constexpr std::size_t all_tiles_bytes = 768 * mebibyte;
+constexpr std::size_t usual_tile_bytes = 32 * mebibyte;
+constexpr std::size_t largest_strip_bytes = 128 * mebibyte;
+constexpr std::size_t all_tiles_bytes = 256 * mebibyte;
 
 /// The bands as read and as spectra, and the outputs before and after they are spread over the pixels.
 std::size_t working_bytes(int width, int height, std::size_t bands, int margin) {
@@ -27,7 +27,9 @@ std::size_t working_bytes(int width, int height, std::size_t bands, int margin) 
 Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) {
   if (whole.size() > max_image_pixels)
     fail("the image has more than {} pixels, which is the limit. Crop it", max_image_pixels);
-  int side = 512;
+  // Tiles grow with the margin, so that reading it adds a bounded share to the work.
+  int side = 256;
+  while (side < 1024 && side < 4 * margin) side *= 2;
   while (side > 64 && side >= 8 * margin && working_bytes(side, side, bands, margin) > usual_tile_bytes) side /= 2;
   Tiling tiling{.tile_width = side, .tile_height = side};
 
@@ -44,7 +46,9 @@ Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) 
                                                     2 * (margin > 0 ? std::max(margin, storage.block_height) : 0));
   const auto cached_tiles =
       static_cast<int>(gdal_cache_bytes / (cached_rows * storage.pixel_bytes * static_cast<std::size_t>(side)));
-  const int swath = storage.block_width >= whole.width ? whole.width : side * std::max(1, cached_tiles - 2);
+  const int step = std::max(1, storage.block_width / side);
+  const int swath =
+      storage.block_width >= whole.width ? whole.width : std::max(1, cached_tiles / step - 2) * step * side;
   for (int left = 0; left < whole.width; left += swath) {
     for (int y = 0; y < whole.height; y += tiling.tile_height) {
       for (int x = left; x < std::min(left + swath, whole.width); x += tiling.tile_width) {
@@ -57,8 +61,9 @@ Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) 
 
 void for_each_tile(const Tiling& tiling, const std::function<void(std::size_t)>& work, const Progress& progress) {
   const std::size_t count = tiling.tiles.size();
+  const auto threads = static_cast<std::size_t>(thread_count());
   const std::size_t workers =
-      std::clamp<std::size_t>(all_tiles_bytes / tiling.tile_bytes, 1, static_cast<std::size_t>(thread_count()));
+      std::clamp<std::size_t>(all_tiles_bytes / tiling.tile_bytes, std::min(2UZ, threads), threads);
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
   std::size_t done = 0;

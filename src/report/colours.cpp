@@ -25,9 +25,14 @@ constexpr double shades = 64;
 
 }  // namespace
 
+double ColourScale::share(double value) const {
+  return high > low && low > 0 ? std::log(std::clamp(value, low, high) / low) / std::log(high / low) : 0.5;
+}
+
+double ColourScale::value_at(double share) const { return low > 0 ? low * std::pow(high / low, share) : high; }
+
 Rgba ColourScale::colour(double value) const {
-  const double share = high > low ? std::clamp((value - low) / (high - low), 0.0, 1.0) : 0.5;
-  const double position = std::round(share * shades) / shades * (viridis.size() - 1);
+  const double position = std::round(share(value) * shades) / shades * (viridis.size() - 1);
   const std::size_t step = std::min(static_cast<std::size_t>(position), viridis.size() - 2);
   Rgba mixed{};
   for (std::size_t channel = 0; channel < mixed.size(); ++channel) {
@@ -42,7 +47,7 @@ std::string hex(Rgba colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour[
 std::string qgis_style(ColourScale scale) {
   std::string items;
   for (std::size_t step = 0; step < viridis.size(); ++step) {
-    const double value = std::lerp(scale.low, scale.high, static_cast<double>(step) / (viridis.size() - 1));
+    const double value = scale.value_at(static_cast<double>(step) / (viridis.size() - 1));
     items += fmt::format("          <item value=\"{:.7g}\" label=\"{}\" color=\"{}\" alpha=\"255\"/>\n", value,
                          rounded(value), hex(viridis.at(step)));
   }

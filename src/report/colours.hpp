@@ -6,11 +6,15 @@
 
 namespace limno {
 
-/// The values at the two ends of a legend. Anything beyond an end takes its colour.
+/// The values, above zero, at the two ends of a legend. It is logarithmic, as the models' errors are. Anything beyond
+/// an end takes its colour.
 struct ColourScale {
-  double low = 0;
+  double low = 1;
   double high = 1;
 
+  /// From 0 at the low end to 1 at the high end.
+  [[nodiscard]] double share(double value) const;
+  [[nodiscard]] double value_at(double share) const;
   /// Viridis: even in lightness, and safe for colour-blind readers.
   [[nodiscard]] Rgba colour(double value) const;
 };

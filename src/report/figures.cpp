@@ -29,7 +29,7 @@ std::vector<double> linear_ticks(double low, double high) {
 }
 
 std::vector<double> log_ticks(double low, double high) {
-  if (high / low < 8) return linear_ticks(low, high);
+  if (!(low > 0) || high / low < 6) return linear_ticks(low, high);
   std::vector<double> ticks;
   for (auto exponent = static_cast<int>(std::floor(std::log10(low))); std::pow(10, exponent) <= high; ++exponent) {
     for (const double multiple : {1, 2, 5}) {
@@ -79,10 +79,10 @@ std::string legend(double top, ColourScale scale, const Target& target) {
   for (int step = 0; step < steps; ++step) {
     svg += fmt::format(R"(<rect x="{}" y="{:.1f}" width="{}" height="11" fill="{}" shape-rendering="crispEdges"/>)",
                        left + step * width / steps, top + 14, width / steps + 0.5,
-                       hex(scale.colour(std::lerp(scale.low, scale.high, (step + 0.5) / steps))));
+                       hex(scale.colour(scale.value_at((step + 0.5) / steps))));
   }
-  for (const double tick : linear_ticks(scale.low, scale.high)) {
-    const double x = left + width * (scale.high > scale.low ? (tick - scale.low) / (scale.high - scale.low) : 0.5);
+  for (const double tick : log_ticks(scale.low, scale.high)) {
+    const double x = left + width * scale.share(tick);
     svg += fmt::format(R"(<path class="ink" d="M{:.1f} {:.1f}v4"/>)", x, top + 25) +
            text_at(x, top + 41, "middle", fmt::format("{:g}", tick));
   }

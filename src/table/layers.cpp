@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 
+#include "core/date.hpp"
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/matrix.hpp"
@@ -68,10 +69,40 @@ void read_features(OGRLayer& layer, const std::string& source,
     fail("{}: the file is damaged ({}). Save it again", source, cause);
 }
 
+/// Workbooks from Excel for Mac can count days from 1904, which GDAL overlooks.
+bool counts_from_1904(const Path& path) {
+  GByte* bytes = nullptr;
+  const std::string part = fmt::format("/vsizip/{{{}}}/xl/workbook.xml", path.string());
+  const bool found = VSIIngestFile(nullptr, part.c_str(), &bytes, nullptr, 10'000'000) != 0;
+  const std::unique_ptr<GByte, VSIFreeReleaser> owner(bytes);
+  take_gdal_failure();
+  const std::string_view xml = found ? reinterpret_cast<const char*>(bytes) : "";
+  return xml.contains(R"(date1904="1")") || xml.contains(R"(date1904="true")");
+}
+
+/// GDAL writes a date cell as 2020/01/31.
+void move_to_1904(std::string& cell) {
+  constexpr int days_between_epochs = 1462;
+  std::string day = cell.substr(0, 10);
+  if (std::ranges::count(day, '/') != 2) return;
+  std::ranges::replace(day, '/', '-');
+  if (const auto date = find_date(day)) cell.replace(0, 10, iso({date->days_since_1970 + days_between_epochs}));
+}
+
 Table read_sheet(OGRLayer& sheet, const Path& path) {
   Table table{
       .source = path.string(), .format = fmt::format("workbook, sheet \"{}\"", sheet.GetName()), .line_name = "row"};
+  // GDAL takes the first row of some sheets for field names even when told not to.
+  Record names{.line = 1};
+  for (const OGRFieldDefn* field : sheet.GetLayerDefn()->GetFields()) {
+    const std::string_view name = field->GetNameRef();
+    names.cells.emplace_back(name == fmt::format("Field{}", names.cells.size() + 1) ? "" : trim(name));
+  }
+  table.records.push_back(std::move(names));
+
+  const bool from_1904 = counts_from_1904(path);
   read_features(sheet, table.source, [&](const OGRFeature& feature, std::vector<std::string> cells) {
+    if (from_1904) std::ranges::for_each(cells, move_to_1904);
     table.records.push_back({.line = static_cast<std::size_t>(feature.GetFID()), .cells = std::move(cells)});
   });
   find_layout(table);

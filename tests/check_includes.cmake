@@ -1,0 +1,12 @@
+# Fails if a file in FOLDER includes a project header from a module that is not in ALLOWED ("core|model").
+file(GLOB sources ${FOLDER}/*.cpp ${FOLDER}/*.hpp)
+if(NOT sources)
+  message(FATAL_ERROR "${FOLDER} has no sources")
+endif()
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} includes REGEX "^#include \"")
+  list(FILTER includes EXCLUDE REGEX "^#include \"(${ALLOWED})/[a-z0-9_]+\\.hpp\"")
+  if(includes)
+    message(SEND_ERROR "${source} may not have ${includes}")
+  endif()
+endforeach()
