@@ -11,7 +11,6 @@ dependencies:
   - pkg-config
   # Libraries
   - libgdal-core=3.13
-  - libtiff
   - eigen=5.0
   - libhwy=1.4
   - tbb-devel

@@ -4,7 +4,7 @@ limno_module(core LINKS TBB::tbb PkgConfig::utf8proc)
 target_link_libraries(limno_core PUBLIC fmt::fmt)
 target_compile_definitions(limno_core PRIVATE LIMNO_VERSION="${PROJECT_VERSION}")
 
-limno_module(geo USES core LINKS GDAL::GDAL PkgConfig::libtiff)
+limno_module(geo USES core LINKS GDAL::GDAL)
 limno_module(spectra USES core HOT)
 limno_module(table USES geo spectra LINKS GDAL::GDAL PkgConfig::uchardet ${iconv_library})
 limno_module(model USES spectra LINKS nlohmann_json::nlohmann_json)

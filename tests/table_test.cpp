@@ -64,7 +64,10 @@ TEST_CASE("a sheet gives the same values however it was saved") {
       "\ufeffsep=;\nSITE;CHL (UG/L);SECCHI [CM];\nA;4.5;110;\n\n;;;\nB;12.25;95;\n",
       "Lake survey, June\nExported,2024-06-01\n\nSite,Chl ug/L,Secchi cm\nA, 4.5 "
       ",110\nB,1.225E1,95.0\nTotal,16.75,205\n",
-      "\"Site\",\"Chl-a\",\"Secchi\"\n\"\",\"mg/m³\",\"cm\"\n\"A\",\"4,5\",\"110\"\n\"B\",\"12,25\",\"95\"\n",
+      R"("Site","Chl-a","Secchi"
+"","mg/m³","cm"
+"A","4,5","110"
+"B","12,25","95")",
       "# typed in the boat\nSite,Chlorophyll a mg/L,Secchi depth (m)\nA,0.0045,1.1\nSite,Chlorophyll a mg/L,Secchi "
       "depth (m)\nB,0.01225,.95\n",
       "点位,叶绿素a（μg/L）,透明度（cm）\nA,４．５,110\nB,12.25,95\n",

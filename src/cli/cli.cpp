@@ -1,6 +1,7 @@
 #include "cli/cli.hpp"
 
 #include <CLI/CLI.hpp>
+#include <cstdio>
 #include <iostream>
 
 #include "cli/console.hpp"
@@ -334,6 +335,8 @@ int run(int argc, char** argv) {
 
 int run_command_line(int argc, char** argv) {
   catch_interrupts();
+  // The libtiff inside GDAL prints a line for every failed write, past any handler. std::cerr keeps the real stream.
+  if (std::FILE* nowhere = std::fopen("/dev/null", "w")) stderr = nowhere;
   try {
     return run(argc, argv);
   } catch (const Error& error) {

@@ -47,7 +47,6 @@ std::string join_some(std::span<const std::string> parts, std::size_t most) {
 std::string fold(std::string_view text) {
   text = trim(text);
   utf8proc_uint8_t* mapped = nullptr;
-  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the options are bit flags
   const auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD |
                                                       UTF8PROC_STRIPMARK | UTF8PROC_IGNORE | UTF8PROC_LUMP);
   const auto length = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),

@@ -2,7 +2,6 @@
 
 #include <gdal_priv.h>
 #include <ogr_srs_api.h>
-#include <tiffio.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -26,11 +25,6 @@ void CPL_STDCALL record_failure(CPLErr level, CPLErrorNum /*number*/, const char
   if (level >= CE_Failure && first_failure().empty()) first_failure() = message;
 }
 
-// GDAL sends a failed write's cause to libtiff's global handler, which would print it.
-void record_tiff_failure(const char* /*module*/, const char* format, va_list arguments) {
-  CPLErrorV(CE_Failure, CPLE_FileIO, format, arguments);
-}
-
 }  // namespace
 
 void DatasetCloser::operator()(GDALDataset* dataset) const { GDALClose(dataset); }
@@ -39,7 +33,6 @@ void start_gdal() {
   static std::once_flag once;
   std::call_once(once, [] {
     CPLSetErrorHandler(record_failure);
-    TIFFSetErrorHandler(record_tiff_failure);
     OSRSetPROJEnableNetwork(FALSE);
     GDALSetCacheMax64(gdal_cache_bytes);
     GDALAllRegister();

@@ -34,7 +34,8 @@ float value_of(const Forest& forest, Values x) {
       const Split& split = tree.splits[static_cast<std::size_t>(at)];
       at = x[split.input] <= split.threshold ? split.left : split.right;
     }
-    sum += tree.leaves[static_cast<std::size_t>(~at)];
+    const std::int32_t leaf = ~at;
+    sum += tree.leaves[static_cast<std::size_t>(leaf)];
   }
   return forest.bias + forest.weight * sum;
 }

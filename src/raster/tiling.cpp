@@ -42,10 +42,9 @@ Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) 
   tiling.tile_bytes = working_bytes(tiling.tile_width, tiling.tile_height, bands, margin);
 
   // Tiles go down the image in swaths narrow enough that the blocks under a row of tiles, and its margins, stay cached.
-  const auto cached_rows = static_cast<std::size_t>(std::max(side, storage.block_height) +
-                                                    2 * (margin > 0 ? std::max(margin, storage.block_height) : 0));
-  const auto cached_tiles =
-      static_cast<int>(gdal_cache_bytes / (cached_rows * storage.pixel_bytes * static_cast<std::size_t>(side)));
+  const int margin_rows = margin > 0 ? std::max(margin, storage.block_height) : 0;
+  const Window under_a_tile = Window{0, 0, side, std::max(side, storage.block_height)}.grown(0, margin_rows);
+  const auto cached_tiles = static_cast<int>(gdal_cache_bytes / (under_a_tile.size() * storage.pixel_bytes));
   const int step = std::max(1, storage.block_width / side);
   const int swath =
       storage.block_width >= whole.width ? whole.width : std::max(1, cached_tiles / step - 2) * step * side;

@@ -16,7 +16,7 @@ constexpr std::uintmax_t max_project_mb = 1;
 /// One TOML table, read key by key. A misspelt key is an error, since ignoring "scael" would give a wrong map.
 class Section {
  public:
-  Section(const toml::table& table, const Path& file, const std::string& known_keys) : table_(&table), file_(file) {
+  Section(const toml::table& table, Path file, const std::string& known_keys) : table_(&table), file_(std::move(file)) {
     const std::vector<std::string> known = split(known_keys, ' ');
     for (const auto& [key, node] : table) {
       if (!std::ranges::contains(known, key.str())) {
