@@ -72,6 +72,7 @@ TEST_CASE("a sheet gives the same values however it was saved") {
       "depth (m)\nB,0.01225,.95\n",
       "点位,叶绿素a（μg/L）,透明度（cm）\nA,４．５,110\nB,12.25,95\n",
       ",site,chla,secchi\n0,A,4.5,1.1\n1,B,12.25,0.95\n",
+      "Site,Chl (ug/L),Secchi (cm)\n,ug/L,cm\nA,4.5 µg/L,1.1 m\nB,12.25,95cm\n",
       utf16(u"Site\tChl µg/L\tSecchi cm\r\nA\t4.5\t110\r\nB\t12.25\t95\r\n"),
   };
   for (const std::string& variant : variants) {

@@ -130,7 +130,15 @@ std::vector<double> Columns::wavelengths_nm() const {
 
 Reading Columns::read(std::size_t record, std::size_t column) const {
   Reading reading = read_cell(*table_, record, column);
-  if (const auto& convert = meanings_[column].conversion) reading.value = (*convert)(reading.value);
+  std::optional<Conversion> convert = meanings_[column].conversion;
+  if (convert && reading.kind == Reading::Kind::unreadable) {
+    // "47.5 cm": a cell's own unit outranks the header's.
+    const std::string_view cell = table_->records[record].cells[column];
+    const std::size_t unit = std::min(cell.find_first_not_of("0123456789.,<>=+- "), cell.size());
+    convert = find_conversion(*meanings_[column].parameter, key_of(cell.substr(unit)));
+    if (convert && unit > 0) reading = read_cell(*table_, record, column, cell.substr(0, unit));
+  }
+  if (convert) reading.value = (*convert)(reading.value);
   return reading;
 }
 

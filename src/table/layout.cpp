@@ -59,7 +59,12 @@ void merge_unit_row(Table& table) {
     const Header header = read_header(table.header[c]);
     const bool wanted =
         header.role == Role::other ? is_unit(cells[c]) : header.parameter && !header.parameter->unit.empty();
-    if (wanted && !key_of(cells[c]).empty()) table.header[c] += " " + cells[c];
+    const std::string unit = key_of(cells[c]);
+    const std::vector<std::string> words = words_of(table.header[c]);
+    bool repeated = false;
+    for (std::size_t first = 1; first < words.size(); ++first)
+      repeated = repeated || join(std::span(words).subspan(first), "") == unit;
+    if (wanted && !unit.empty() && !repeated) table.header[c] += " " + cells[c];
   }
   table.records.erase(table.records.begin());
 }

@@ -94,7 +94,11 @@ std::vector<DecimalMark> find_decimal_marks(const Table& table) {
 }
 
 Reading read_cell(const Table& table, std::size_t record, std::size_t column) {
-  std::string text = plain(table.records[record].cells[column]);
+  return read_cell(table, record, column, table.records[record].cells[column]);
+}
+
+Reading read_cell(const Table& table, std::size_t record, std::size_t column, std::string_view typed) {
+  std::string text = plain(typed);
   if (is_blank(text)) return {};
   const Reading::Kind kind = take_qualifier(text);
   const auto as_point = parse_plain(text, DecimalMark::point);

@@ -29,6 +29,9 @@ struct Reading {
 /// Fails on a number such as 1,234 where nothing settles whether the mark is decimal or thousands.
 Reading read_cell(const Table& table, std::size_t record, std::size_t column);
 
+/// The same, for the part of the cell that is `typed`.
+Reading read_cell(const Table& table, std::size_t record, std::size_t column, std::string_view typed);
+
 /// A reading as limno writes it: "0.5", "<0.01", or nothing.
 std::string to_text(Reading reading);
 
