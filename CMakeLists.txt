@@ -27,6 +27,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_library(iconv_library iconv REQUIRED)
+find_library(lightgbm_library _lightgbm REQUIRED)
+find_library(svm_library svm REQUIRED)
+find_library(xgboost_library xgboost REQUIRED)
 
 add_subdirectory(src)
 

@@ -12,6 +12,11 @@ dependencies:
   # Libraries
   - libgdal-core=3.13
   - eigen=5.0
+  - libxgboost=3.4.*=cpu*
+  - liblightgbm=4.7.*=cpu*
+  - libsvm=337
+  # GNU's OpenMP makes a system call for every loop of a one-thread LightGBM fit.
+  - _openmp_mutex=*=*_llvm
   - libhwy=1.4
   - tbb-devel
   - fmt=12.1
@@ -30,3 +35,4 @@ dependencies:
   - clang-22=22.1.0
   - shellcheck=0.11
   - ruff=0.16
+  - mypy

@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
-# Installs environment.yml into .deps/env, unless it is there and current.
+# Usage: environment.sh [NAME LIST]
+# Installs a list of packages (environment.yml) into .deps/NAME (env), unless it is there and current.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 deps=$root/.deps
+prefix=$deps/${1:-env}
+list=$root/${2:-environment.yml}
 release=${LIMNO_MICROMAMBA_URL:-https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0}
 
 die() {
@@ -35,8 +38,8 @@ fetch_micromamba() {
 }
 
 # Packages record their prefix, so a moved checkout needs a new environment as much as an edited list does.
-wanted=$(echo "$root" && cat "$root/environment.yml")
-[ "$wanted" = "$(cat "$deps/env/.installed" 2>/dev/null)" ] && exit 0
+wanted=$(echo "$root" && cat "$list")
+[ "$wanted" = "$(cat "$prefix/.installed" 2>/dev/null)" ] && exit 0
 
 mkdir -p "$deps"
 if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
@@ -45,11 +48,11 @@ if ! installer=$(command -v micromamba || command -v mamba || command -v conda);
   export MAMBA_ROOT_PREFIX=$deps/mamba
 fi
 
-echo "Installing the build environment (about 3 GB) into $deps/env with $(basename "$installer")" >&2
-rm -rf "$deps/env" "$root/build/CMakeCache.txt"
+echo "Installing $list (a few GB) into $prefix with $(basename "$installer")" >&2
+rm -rf "$prefix" "$root/build/CMakeCache.txt"
 if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-  "$installer" env create --prefix "$deps/env" --file "$root/environment.yml" >"$deps/install.log" 2>&1; then
+  "$installer" env create --prefix "$prefix" --file "$list" >"$deps/install.log" 2>&1; then
   tail -n 30 "$deps/install.log" >&2
   die "the environment could not be installed. The whole log is $deps/install.log."
 fi
-echo "$wanted" >"$deps/env/.installed"
+echo "$wanted" >"$prefix/.installed"

@@ -4,10 +4,11 @@ include(Catch)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(limno_tests ${sources})
 target_include_directories(limno_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(limno_tests PRIVATE limno_workflow Catch2::Catch2WithMain GDAL::GDAL hwy::hwy nlohmann_json::nlohmann_json)
+target_link_libraries(limno_tests PRIVATE limno_workflow Catch2::Catch2WithMain GDAL::GDAL hwy::hwy nlohmann_json::nlohmann_json
+                                          ${xgboost_library} ${lightgbm_library} ${svm_library})
 target_compile_definitions(limno_tests PRIVATE LIMNO_PROGRAM="$<TARGET_FILE:limno>" LIMNO_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-# The work is in the libraries, so optimising the tests would only slow the build.
-target_compile_options(limno_tests PRIVATE -O0)
+# The work is in the libraries, so optimising the tests further would only slow the build.
+target_compile_options(limno_tests PRIVATE -Og)
 add_dependencies(limno_tests limno)
 catch_discover_tests(limno_tests)
 

@@ -104,6 +104,13 @@ TEST_CASE("each step is a command that prints JSON, with nothing in the environm
   for (const char* key : {"r2", "rmse", "mae", "mre", "log_error", "coverage"}) CHECK(fitted["validation"][key] > 0);
   for (const char* baseline : {"mean", "best_ratio"}) CHECK(fitted["baselines"][baseline]["log_error"] > 0);
 
+  const auto compared =
+      json("compare table.csv --target chla -o compared --holdout --only learners --set learners=knn,svm");
+  CHECK(compared["targets"][0]["folds"] == 1);
+  CHECK(compared["targets"][0]["recipes"][3]["recipe"] == "svm");
+  CHECK(json("fit table.csv --target chla -o tuned.json --recipe catboost --set trees=20")["choices"]["members"][0]
+                                                                                          ["settings"]["trees"] == 20);
+
   CHECK(json("predict chla.json matchups.csv -o predicted.csv")["predicted"] == 1);
   CHECK(json("map chla.json image.tif -o maps/chla.tif")["mapped_pixels"] == 90'000);
   CHECK(json("inspect chla.json")["validation"] == fitted["validation"]);
@@ -130,6 +137,7 @@ TEST_CASE("bad input and bad usage give one message, their exit code and no outp
   check_refused(folder, "fit table.csv -o out.json", 2, "--target");
   check_refused(folder, "fit table.csv --target chla -o out.json --recipe magic", 2, "magic");
   check_refused(folder, "map model.json image.tif -o out.tif --radius nan", 2, "--radius");
+  check_refused(folder, "compare table.csv --target chla -o out --set svm.c=-1", 2, "svm.c=-1");
   check_refused(folder, "paint", 2, "paint");
 }
 
@@ -176,7 +184,7 @@ TEST_CASE("a terminal gets a progress bar, unless it is quiet") {
     return shown;
   };
   CHECK_THAT(shown_by("map model.json image.tif -o map.tif"),
-             ContainsSubstring("Mapping chla [") && ContainsSubstring("60%"));
+             ContainsSubstring("Mapping chla [") && ContainsSubstring("60%") && ContainsSubstring("s<"));
   CHECK(shown_by("map model.json image.tif -o map.tif --quiet").empty());
 }
 

@@ -46,6 +46,25 @@ Forest random_forest(std::size_t inputs, Random& random) {
   return forest;
 }
 
+MedianForest random_median_forest(std::size_t inputs, Random& random) {
+  MedianForest forest{.trees = std::vector<Tree>(1 + random.below(20))};
+  for (Tree& tree : forest.trees) {
+    grow(tree, 1 + random.below(9), inputs, random);
+    forest.weights.push_back(std::abs(random_value(random)));
+  }
+  return forest;
+}
+
+Network random_network(std::size_t inputs, Random& random) {
+  Network network{.layers = std::vector<std::vector<Linear>>(1 + random.below(3))};
+  for (std::vector<Linear>& layer : network.layers) {
+    layer.resize(&layer == &network.layers.back() ? 1 : 1 + random.below(12));
+    for (Linear& unit : layer) unit = {.weights = random_values(inputs, random), .bias = random_value(random)};
+    inputs = layer.size();
+  }
+  return network;
+}
+
 Formula random_formula(std::size_t inputs, int depth, Random& random) {
   const auto op =
       static_cast<Op>(depth == 0 ? random.below(2) : random.below(static_cast<std::size_t>(Op::square) + 1));
@@ -57,7 +76,7 @@ Formula random_formula(std::size_t inputs, int depth, Random& random) {
 }
 
 Form random_form(std::size_t kind, std::size_t inputs, Random& random) {
-  static_assert(std::variant_size_v<Form> == 5, "give the new form a case");
+  static_assert(std::variant_size_v<Form> == 8, "give the new form a case");
   const std::size_t points = 1 + random.below(40);
   switch (kind) {
     case 0:
@@ -68,6 +87,15 @@ Form random_form(std::size_t kind, std::size_t inputs, Random& random) {
       return Linear{.weights = random_values(inputs, random), .bias = random_value(random)};
     case 3:
       return random_forest(inputs, random);
+    case 4:
+      return random_median_forest(inputs, random);
+    case 5:
+      return Kernel{.gamma = static_cast<float>(random.uniform(0.01, 2)),
+                    .points = random_values(points * inputs, random),
+                    .weights = random_values(points, random),
+                    .bias = random_value(random)};
+    case 6:
+      return random_network(inputs, random);
     default:
       return Neighbours{.count = static_cast<std::uint32_t>(1 + random.below(points)),
                         .points = random_values(points * inputs, random),
@@ -138,6 +166,17 @@ TEST_CASE("a value on a threshold goes left, and the earlier of two equally near
       graph.add({0}, Neighbours{.count = 1, .points = {3, 1}, .values = {30, 10}})};
   CHECK(evaluate_row(graph, std::array{2.0F}) == std::vector<float>{10, 30});
   CHECK(evaluate_row(graph, std::array{std::nextafter(2.0F, 3.0F)}) == std::vector<float>{20, 30});
+}
+
+TEST_CASE("a weighted median is the first value to reach half the weight") {
+  const auto median = [](std::vector<float> weights) {
+    return evaluate_form(
+        MedianForest{.trees = {{.leaves = {30}}, {.leaves = {10}}, {.leaves = {20}}}, .weights = std::move(weights)},
+        {});
+  };
+  CHECK(median({1, 1, 1}) == 20);
+  CHECK(median({3, 1, 1}) == 30);
+  CHECK(median({1, 2, 1}) == 10);
 }
 
 TEST_CASE("pruning keeps the outputs' values, and drops unread inputs") {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "model/explain.hpp"
 #include "model/model_file.hpp"
 #include "support/check.hpp"
 #include "support/folder.hpp"
@@ -54,6 +55,26 @@ TEST_CASE("rows that cannot be used are listed, and slightly negative reflectanc
   CHECK_THAT(result.left_out[1].reason, ContainsSubstring("no value for the 560 nm band"));
   CHECK_THAT(result.left_out[2].reason, ContainsSubstring("no value for chla"));
   CHECK(result.left_out[3].place == "line 26");
+}
+
+TEST_CASE("a model that only tells flights apart is weak, and says why") {
+  Random random(0);
+  std::string csv = "flight,chla,450,560\n";
+  for (int row = 0; row < 40; ++row) {
+    const int flight = row % 2;
+    csv += fmt::format("f{},{},{},{}\n", flight, (5 + 15 * flight) * std::exp(0.25 * random.normal()),
+                       0.02 + 0.004 * flight + 0.0005 * random.normal(), 0.05 + 0.001 * random.normal());
+  }
+  const Validation validation = fit(csv).model.validation;
+  CHECK(validation.scores.log_error < 0.6 * validation.mean_baseline.log_error);
+  CHECK(validation.verdict == Verdict::weak);
+  CHECK_THAT(explain_verdict(validation), ContainsSubstring("each flight's own mean"));
+}
+
+TEST_CASE("a likely typing error is named") {
+  CHECK(explain_outliers(fit(matchup_csv(30)).model.validation).empty());
+  CHECK_THAT(explain_outliers(fit(matchup_csv(30) + "typo,a,90,0.02,0.055,0.03,0.016,0.006\n").model.validation),
+             ContainsSubstring("typo (observed 90"));
 }
 
 TEST_CASE("a non-detect counts as half its limit") {

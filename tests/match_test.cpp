@@ -183,6 +183,12 @@ TEST_CASE("samples pair with flights by name or date, and never by luck") {
 
   CHECK_THROWS_WITH(two_flights("a.tif", "b.tif", dated), ContainsSubstring("nothing says which flight"));
   CHECK_THROWS_WITH(Survey().fly({}).match(dated), ContainsSubstring("--date"));
+  const std::string half_dated =
+      "id,x,y,Visited,TP,Unit\n" + at("A", 5, 5, ",2024-06-01,20,ug/L") + at("B", 5, 5, ",,20,ug/L");
+  const MatchResult one = Survey().fly({}, "2024-06-01.tif").match(half_dated);
+  CHECK(one.left_out.size() == 1);
+  // The unit has gone into the value, and must not be applied again by whoever reads the matchups.
+  CHECK(Columns(one.matchups).read(0, Columns(one.matchups).require("tp", "")).value == 0.02);
   CHECK_THROWS_WITH(Survey().fly({}).match(named), ContainsSubstring("--flight"));
   CHECK(cell(Survey().fly({}).match("id,x,y,flight\n" + at("A", 5, 5, ",F1")).matchups, 0, "flight") == "F1");
   CHECK_THROWS_WITH(Survey().fly({}, "june.tif").fly(uniform(0.02), "july.tif").match(named),

@@ -11,7 +11,7 @@
 
 namespace limno {
 
-TEST_CASE("a stored model of format 1 predicts what it did when it was written") {
+TEST_CASE("a stored model of format 1, with every form, predicts what it did when it was written") {
   const Table stored = read_table(LIMNO_TESTS_DIR "/stored/model-1-predictions.csv");
   const Table now = predict_table(load_model(LIMNO_TESTS_DIR "/stored/model-1.json"), stored, Columns(stored)).table;
   for (std::size_t row = 0; row < stored.records.size(); ++row) {
@@ -36,6 +36,7 @@ TEST_CASE("a stored project of format 1 is read whole") {
   CHECK(match.table.units == std::vector<std::string>{"secchi=cm"});
   CHECK(std::tie(project.fit.recipe, project.fit.group, project.fit.features) ==
         std::tuple("forest", "flight", "bands,nd(730,650)"));
+  CHECK(project.fit.settings == std::vector<std::string>{"trees=50", "depth=2:6"});
   CHECK(std::tie(project.fit.seed, project.fit.wavelengths.from_nm, project.fit.wavelengths.to_nm) ==
         std::tuple(7U, 450.0, 800.0));
 
@@ -89,6 +90,9 @@ TEST_CASE("a model whose parts do not fit is refused even with a right checksum"
   CHECK_THROWS_WITH(parse_model(with({0}, input_formula(1))), damaged);
   CHECK_THROWS_WITH(parse_model(with({0}, apply(Op::add, input_formula(0)))), damaged);
   CHECK_THROWS_WITH(parse_model(with({0}, Neighbours{.count = 2, .points = {1}, .values = {1}})), damaged);
+  CHECK_THROWS_WITH(parse_model(with({0}, Kernel{.points = {1, 2}, .weights = {1}})), damaged);
+  CHECK_THROWS_WITH(parse_model(with({0}, MedianForest{.trees = {{.leaves = {1}}}})), damaged);
+  CHECK_THROWS_WITH(parse_model(with({0}, Network{.layers = {{{.weights = {1}}}, {{.weights = {1, 2}}}}})), damaged);
   for (const Split split : {Split{.left = 0, .right = ~1}, Split{.left = ~0, .right = ~0},
                             Split{.left = ~0, .right = ~2}, Split{.input = 1, .left = ~0, .right = ~1}}) {
     CHECK_THROWS_WITH(parse_model(with({0}, Forest{.trees = {{.splits = {split}, .leaves = {1, 2}}}})), damaged);

@@ -62,8 +62,8 @@ TEST_CASE("a sheet gives the same values however it was saved") {
       "Site;Chl µg/L;Secchi cm\r\nA;4,5;110\r\nB;12,25;95\r\n",
       "Site\tChl µg/L\tSecchi cm\rA\t4.5\t110\rB\t12.25\t95",
       "\ufeffsep=;\nSITE;CHL (UG/L);SECCHI [CM];\nA;4.5;110;\n\n;;;\nB;12.25;95;\n",
-      "Lake survey, June\nExported,2024-06-01\n\nSite,Chl ug/L,Secchi cm\nA, 4.5 "
-      ",110\nB,1.225E1,95.0\nTotal,16.75,205\n",
+      "June\nBy,Li\n\nSite,Chl ug/L,Secchi cm\nA, 4.5 ,110\nB,1.225E1,95.0\nTotal,16.75,205\n",
+      "Site,Chlorophyll,Unit,Secchi,Secchi units\nA,4.5,ug/L,110,cm\nB,0.01225,mg/L,0.95,m\n",
       R"("Site","Chl-a","Secchi"
 "","mg/m³","cm"
 "A","4,5","110"
@@ -148,6 +148,32 @@ TEST_CASE("implausible values stop the run until the unit is declared") {
   CHECK_THROWS_WITH(Columns(table, {"secchi=kg"}), ContainsSubstring("not a unit of secchi"));
 }
 
+TEST_CASE("a lone letter beyond ASCII does not make UTF-8 another encoding") {
+  for (const std::string header : {"Cond (µS/cm)", "Turbidité", "Moë", "✅"})
+    CHECK(table_from("id," + header + "\nA,1\n").header[1] == header);
+}
+
+TEST_CASE("a qualifier in its own column is part of the value") {
+  const Table table = table_from("id,Qualifier,tp\nA,<,0.01\nB,>,2\nC,,0.5\n");
+  const Columns columns(table);
+  CHECK(to_text(columns.read(0, 2)) + " " + to_text(columns.read(1, 2)) + " " + to_text(columns.read(2, 2)) ==
+        "<0.01 >2 0.5");
+  CHECK_THROWS_WITH(Columns(table_from("tn,Qualifier,tp\n1,<,0.01\n")), ContainsSubstring("could be about"));
+}
+
+TEST_CASE("the day of sampling is found under any header, or asked for") {
+  const auto day = [](const std::string& text) {
+    const Table table = table_from(text);
+    return sampling_dates(table, Columns(table)).front().transform(iso).value_or("none");
+  };
+  CHECK(day("id,Survey date\nA,45443\n") == "2024-05-31");
+  CHECK(day("id,Collected,Date analysed\nA,31 May 2024,2024-06-20\n") == "2024-05-31");
+  CHECK(day("Year,Month,Day\n2024,May,31\n") == "2024-05-31");
+  CHECK(day("id,cells\n1-2-24,45443\n") == "none");
+  CHECK_THROWS_WITH(day("Start,End\n2024-05-31,2024-06-20\n"), ContainsSubstring("Rename the right one"));
+  CHECK_THROWS_WITH(day("id,Month\nA,June\nB,July\n"), ContainsSubstring("Add a date column"));
+}
+
 TEST_CASE("two columns of one parameter are never mixed up") {
   const Table table = table_from("id,Chl ug/L,Chlorophyll mg/L\nA,4,0.005\n");
   const Columns columns(table);
@@ -162,6 +188,7 @@ TEST_CASE("an ambiguous number is an error that says how to settle it") {
   CHECK(read_cell(table_from(text, {.decimal = DecimalMark::point}), 0, 1).value == 1250);
   CHECK(read_cell(table_from(text, {.decimal = DecimalMark::comma}), 0, 1).value == 1.25);
   CHECK(read_cell(table_from("id;tn\nA;1,250\nB;0,98\n"), 0, 1).value == 1.25);
+  CHECK_THROWS(read_cell(table_from("lat;cond\n39.7491;2.350\n39.7492;860\n"), 0, 1));
   CHECK_THROWS(read_cell(table_from("id;cond;tn\nA;1.250;0,98\n"), 0, 1));
   CHECK(read_cell(table_from("id;n\nA;1.234,5\n"), 0, 1).value == 1234.5);
   CHECK(read_cell(table_from("id;n\nA;1 234.5\n"), 0, 1).value == 1234.5);
@@ -180,6 +207,10 @@ TEST_CASE("cells that are not plain values keep their meaning") {
 TEST_CASE("a broken table is refused with its place") {
   CHECK_THROWS_WITH(table_from(""), ContainsSubstring("empty"));
   CHECK_THROWS_WITH(table_from("id,chla\n"), ContainsSubstring("no rows"));
+  CHECK_THROWS_WITH(table_from("id,chla,note\nA,1,calm\nB,2,\"\nC,3,\"\nD,4,\n"),
+                    ContainsSubstring("line 3") && ContainsSubstring("ditto"));
+  CHECK_THROWS_WITH(table_from("id,site,TP mg/L\nA,a,1\nid,site,TP ug/L\nB,b,2\n"),
+                    ContainsSubstring("repeated with changes"));
   CHECK_THROWS_WITH(table_from("id,chla,tn\nA,1,2\nB,2,3\n\"C,3,4\nD,4,5\n"),
                     ContainsSubstring("line 4") && ContainsSubstring("quotation mark"));
   CHECK_THROWS_WITH(table_from("id,chla,tn\n\"A\nA\",1,2\nB,2,5,3\nC,3,4\n"),
@@ -211,6 +242,9 @@ TEST_CASE("coordinates are read as degrees, minutes and seconds too") {
   }
   CHECK_THAT(points[2].error(), ContainsSubstring("cannot be read"));
   CHECK_THAT(points[3].error(), ContainsSubstring("no position"));
+  const Table west = table_from("Latitude (S),Longitude (W)\n27.5,58.8\n");
+  const Point signed_by_header = *read_positions(west, Columns(west)).points[0];
+  CHECK(std::tie(signed_by_header.x, signed_by_header.y) == std::tuple(-58.8, -27.5));
   const Table projected = table_from("Easting,Northing\n380985,2132685\n");
   CHECK_THROWS_WITH(read_positions(projected, Columns(projected)), ContainsSubstring("--crs"));
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -6,7 +7,7 @@
 #include "engine/engine.hpp"
 #include "model/model_file.hpp"
 #include "recipe/baselines.hpp"
-#include "recipe/features.hpp"
+#include "recipe/workbench.hpp"
 #include "support/check.hpp"
 #include "support/simulated.hpp"
 #include "validate/intervals.hpp"
@@ -18,10 +19,10 @@ namespace {
 /// The bytes of the model that `cross_validate` makes in each fold, in order.
 std::vector<std::string> fold_models(const Recipe& recipe, const TrainingSet& rows, const FoldPlan& plan) {
   std::vector<std::pair<Seed, std::string>> models;
-  const Recipe recording = [&](const TrainingSet& training, Seed seed) {
-    Graph graph = recipe(training, seed);
-    models.emplace_back(seed, to_json(graph));
-    return graph;
+  const Recipe recording = [&](const TrainingSet& training, Seed seed, const Progress& progress) {
+    Fitted fitted = recipe(training, seed, progress);
+    models.emplace_back(seed, to_json(fitted.graph));
+    return fitted;
   };
   with_threads(1, [&] { cross_validate(recording, rows, plan, 5); });
   std::vector<std::string> ordered;
@@ -29,6 +30,16 @@ std::vector<std::string> fold_models(const Recipe& recipe, const TrainingSet& ro
     ordered.push_back(std::ranges::find(models, derive_seed(5, fold), &std::pair<Seed, std::string>::first)->second);
   }
   return ordered;
+}
+
+/// The recipe with every step, but small searches.
+Pipeline quick(const std::string& name) {
+  if (name == "ensemble")
+    return make_pipeline(
+        name, {"population=4", "generations=2", "folds=2", "forest.trees=5", "lightgbm.trees=5", "mlp.iterations=10"});
+  if (name == "ratios") return make_pipeline(name, {"trials=2", "trees=5:20"});
+  return make_pipeline(name, name == "oblivious" || name == "catboost" ? std::vector<std::string>{"trees=20"}
+                                                                       : std::vector<std::string>());
 }
 
 void require_no_leak(const Recipe& recipe) {
@@ -53,19 +64,23 @@ void require_no_leak(const Recipe& recipe) {
 }  // namespace
 
 TEST_CASE("changing a fold's held-out rows leaves that fold's model unchanged to the byte") {
+  const FeatureSpace space = simulated_study(10, 0).space();
   for (const std::string& name : recipe_names()) {
     INFO(name);
-    require_no_leak(make_recipe(name, default_features(5)));
+    require_no_leak(make_recipe(quick(name), space));
   }
+  require_no_leak(make_recipe(
+      make_pipeline("knn", {"selector=rfe", "scale=linear", "tune=grid", "oversample=on", "keep=13"}), space));
   require_no_leak(mean_recipe());
   require_no_leak(best_ratio_recipe(5));
 }
 
 TEST_CASE("1, 2 and 7 threads give the same model, and another seed does not") {
   const Study study = simulated_study(30, 2);
+  const std::string name = GENERATE("auto", "ensemble", "ratios");
   const auto bytes = [&](int threads, Seed seed) {
     std::string json;
-    with_threads(threads, [&] { json = to_json(train(make_recipe("auto", default_features(5)), study, seed)); });
+    with_threads(threads, [&] { json = to_json(train(quick(name), study, seed)); });
     return json;
   };
   const std::string one = bytes(1, 0);
@@ -125,7 +140,7 @@ TEST_CASE("the stated error and interval hold on fresh simulated samples") {
   double claimed_over_real = 0;
   constexpr int studies = 12;
   for (Seed seed = 0; seed < studies; ++seed) {
-    const Model model = train(make_recipe("auto", default_features(5)), simulated_study(40, seed), seed);
+    const Model model = train(preset("auto"), simulated_study(40, seed), seed);
     const Matrix got = Engine(model.graph).predict(fresh.inputs);
     double covered = 0;
     for (std::size_t row = 0; row < got.rows(); ++row)
@@ -144,8 +159,7 @@ TEST_CASE("shuffled targets have no skill") {
   for (Seed seed = 0; seed < 20; ++seed) {
     Study study = simulated_study(33, seed);
     Random(seed).shuffle(study.rows.target);
-    if (train(make_recipe("auto", default_features(5)), study, seed).validation.verdict == Verdict::no_skill)
-      ++no_skill;
+    if (train(preset("auto"), study, seed).validation.verdict == Verdict::no_skill) ++no_skill;
   }
   CHECK(no_skill >= 19);
 }

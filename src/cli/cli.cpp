@@ -10,7 +10,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
-#include "recipe/recipe.hpp"
+#include "recipe/pipeline.hpp"
 #include "workflow/summary.hpp"
 
 namespace limno {
@@ -35,6 +35,7 @@ struct Arguments {
   TableOptions table;
   MatchOptions match;
   FitOptions fit;
+  CompareOptions compare;
   MapOptions map;
   int threads = 0;
   bool quiet = false;
@@ -209,6 +210,29 @@ Action define_match(CLI::App& command, Arguments& a) {
   };
 }
 
+void add_fit_options(CLI::App& command, Arguments& a) {
+  command
+      .add_option("--set", a.fit.settings,
+                  "Change a step or a hyperparameter, as selector=pearson, svm.c=10 or svm.c=1:100; repeat for others")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--group", a.fit.group, "Hold out together the samples that share this column")
+      ->type_name("COLUMN");
+  command.add_option("--features", a.fit.features, "bands, or columns and formulas such as 730/650,nd(560,450)")
+      ->type_name("A,B");
+  command.add_option("--wavelengths", a.wavelengths, "The bands to use, in nm (400-900)")->type_name("FROM-TO");
+  add_table_options(command, a);
+  add_scaling(command, a.image.scale, a.image.offset, "Table");
+}
+
+FitOptions fit_options(const Arguments& a) {
+  FitOptions options = a.fit;
+  options.seed = a.seed.value_or(0);
+  options.scaling = band_scaling(a);
+  if (!a.wavelengths.empty()) options.wavelengths = parse_wavelength_window(a.wavelengths);
+  return options;
+}
+
 Action define_fit(CLI::App& command, Arguments& a) {
   command.add_option("TABLE", a.input, "Matchups: a column whose header is a number is a band")
       ->type_name("")
@@ -218,18 +242,40 @@ Action define_fit(CLI::App& command, Arguments& a) {
   command.add_option("--recipe", a.fit.recipe, join(recipe_names()) + " (auto)")
       ->type_name("NAME")
       ->check(CLI::IsMember(recipe_names()).description(""));
-  command.add_option("--group", a.fit.group, "Hold out together the samples that share this column")
-      ->type_name("COLUMN");
-  command.add_option("--features", a.fit.features, "bands, or columns and formulas such as 730/650,nd(560,450)")
-      ->type_name("A,B");
-  command.add_option("--wavelengths", a.wavelengths, "The bands to use, in nm (400-900)")->type_name("FROM-TO");
-  add_table_options(command, a);
-  add_scaling(command, a.image.scale, a.image.offset, "Table");
+  add_fit_options(command, a);
   return [&a](const Observer& observer) {
-    a.fit.seed = a.seed.value_or(0);
-    a.fit.scaling = band_scaling(a);
-    if (!a.wavelengths.empty()) a.fit.wavelengths = parse_wavelength_window(a.wavelengths);
-    return summarise(a, fit_to_file(a.input, a.table, a.fit, a.output, observer));
+    return summarise(a, fit_to_file(a.input, a.table, fit_options(a), a.output, observer));
+  };
+}
+
+Action define_compare(CLI::App& command, Arguments& a) {
+  command.add_option("TABLE", a.input, "Matchups: a column whose header is a number is a band")
+      ->type_name("")
+      ->required();
+  command.add_option("--target", a.compare.targets, "The parameter or column to learn; repeat for others")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->required();
+  add_output(command, a, "DIR", "The folder for compare.html and its tables");
+  command.add_option("--only", a.compare.families, join(contender_families()) + " (all)")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  const auto hold_out = [&a](const std::string& split) {
+    if (split != "3:1" && split != "80/20") fail_usage("--holdout takes 3:1 or 80/20, and not \"{}\"", split);
+    a.compare.holdout = split == "3:1" ? Holdout::three_to_one : Holdout::eighty_twenty;
+  };
+  command
+      .add_option_function<std::string>(
+          "--holdout", hold_out,
+          "One split instead of five folds: 3:1 within classes of the target, or 80/20 at random")
+      ->type_name("SPLIT")
+      ->expected(0, 1)
+      ->default_str("3:1");
+  add_fit_options(command, a);
+  return [&a](const Observer& observer) {
+    a.compare.fit = fit_options(a);
+    return summarise(a, compare_to_folder(a.input, a.table, a.compare, a.output, observer));
   };
 }
 
@@ -275,6 +321,7 @@ constexpr auto commands = std::to_array<Command>({
      define_match},
     {"fit", "Fit a model, and measure its error on held-out samples", "matchups.csv --target chla -o chla.json",
      define_fit},
+    {"compare", "Run every recipe on the same folds", "matchups.csv --target chla -o comparison", define_compare},
     {"predict", "Apply a model to a table", "chla.json spectra.csv -o predicted.csv", define_predict},
     {"map", "Apply a model to an image", "chla.json flight.tif --water lake.gpkg -o chla.tif", define_map},
 });

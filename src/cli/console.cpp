@@ -27,7 +27,7 @@ void Console::show(const std::string& step, double done) {
   if (!bar_) {
     bar_ = std::make_unique<indicators::ProgressBar>(option::BarWidth{30}, option::PrefixText{step + " "},
                                                      option::ShowPercentage{true}, option::ShowElapsedTime{true},
-                                                     option::Stream{std::cerr});
+                                                     option::ShowRemainingTime{true}, option::Stream{std::cerr});
   }
   bar_->set_progress(percent);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <expected>
 #include <stdexcept>
 #include <string>
 
@@ -29,15 +30,28 @@ template <typename... Args>
   throw Error(fmt::format(format, std::forward<Args>(args)...), Error::Kind::bad_usage);
 }
 
+/// The result of `work`, or the message of the bad input that stopped it. An interruption still passes through.
+template <typename Work>
+auto attempt(const Work& work) -> std::expected<decltype(work()), std::string> {
+  try {
+    if constexpr (std::is_void_v<decltype(work())>) {
+      work();
+      return {};
+    } else {
+      return work();
+    }
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::bad_input) throw;
+    return std::unexpected(error.what());
+  }
+}
+
 /// Runs `work`, and puts `place` (a file, a target) before the message of any bad input that it finds.
 template <typename Work>
 auto with_place(const std::string& place, const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    if (error.kind() != Error::Kind::bad_input) throw;
-    fail("{}: {}", place, error.what());
-  }
+  auto result = attempt(work);
+  if (!result) fail("{}: {}", place, result.error());
+  return std::move(*result);
 }
 
 }  // namespace limno

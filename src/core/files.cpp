@@ -117,6 +117,18 @@ Path Staging::scratch(const Path& name) const {
 
 void Staging::retire(const Path& name) { retired_.push_back(name); }
 
+std::vector<Path> Staging::others_in(const Path& folder) const {
+  std::vector<Path> others;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(destination_ / folder, ignored)) {
+    Path name = folder / entry.path().filename();
+    if (!std::ranges::contains(names_, name) && !std::ranges::contains(retired_, name))
+      others.push_back(std::move(name));
+  }
+  std::ranges::sort(others);
+  return others;
+}
+
 void Staging::commit() {
   for (const Path& name : names_) flush_to_disk(folder_ / name);
   check_interrupt();

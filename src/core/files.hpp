@@ -37,7 +37,8 @@ class Staging {
   [[nodiscard]] Path scratch(const Path& name) const;
   /// Has `commit` delete `name` from the destination, unless an output takes its place.
   void retire(const Path& name);
-  [[nodiscard]] const std::vector<Path>& names() const { return names_; }
+  /// The files in a folder of the destination that `commit` will leave as they are.
+  [[nodiscard]] std::vector<Path> others_in(const Path& folder) const;
 
   void commit();
 

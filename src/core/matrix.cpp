@@ -1,5 +1,6 @@
 #include "core/matrix.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <stdexcept>
 
@@ -28,6 +29,12 @@ void Matrix::append_column(std::span<const float> values) {
 Rows all_rows(std::size_t count) {
   Rows rows(count);
   std::ranges::iota(rows, std::size_t{0});
+  return rows;
+}
+
+Rows spread_evenly(std::size_t count, std::size_t most) {
+  Rows rows(std::min(count, most));
+  for (std::size_t part = 0; part < rows.size(); ++part) rows[part] = (2 * part + 1) * count / (2 * rows.size());
   return rows;
 }
 

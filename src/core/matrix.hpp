@@ -41,7 +41,16 @@ std::vector<T> take(const std::vector<T>& values, std::span<const std::size_t> i
   return taken;
 }
 
+/// The reverse of `take`.
+template <typename T>
+void put(const std::vector<T>& values, std::span<const std::size_t> indices, std::vector<T>& into) {
+  for (std::size_t i = 0; i < indices.size(); ++i) into[indices[i]] = values[i];
+}
+
 /// 0, 1, ..., count - 1.
 Rows all_rows(std::size_t count);
+
+/// The middle one of each of `most` equal parts of those, or all where there are no more.
+Rows spread_evenly(std::size_t count, std::size_t most);
 
 }  // namespace limno

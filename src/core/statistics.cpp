@@ -1,6 +1,7 @@
 #include "core/statistics.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -27,6 +28,35 @@ double quantile(std::vector<double> values, double share) {
   std::ranges::nth_element(values, below);
   if (below + 1 == values.end()) return *below;
   return std::lerp(*below, *std::min_element(below + 1, values.end()), position - std::floor(position));
+}
+
+std::vector<double> centred(std::span<const double> values) {
+  const double centre = moments(values).mean;
+  std::vector<double> result(values.begin(), values.end());
+  for (double& value : result) value -= centre;
+  return result;
+}
+
+std::vector<double> centred(std::span<const float> values) {
+  return centred(std::vector<double>(values.begin(), values.end()));
+}
+
+double dot(std::span<const double> a, std::span<const double> b) {
+  // Four sums, so that the additions overlap.
+  std::array<double, 4> sums{};
+  std::size_t i = 0;
+  for (; i + 4 <= a.size(); i += 4) {
+    for (std::size_t lane = 0; lane < 4; ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  }
+  for (; i < a.size(); ++i) sums[0] += a[i] * b[i];
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+double correlation(std::span<const float> x, std::span<const double> y) {
+  const std::vector<double> a = centred(x);
+  const std::vector<double> b = centred(y);
+  const double spread = std::sqrt(dot(a, a) * dot(b, b));
+  return spread > 0 ? dot(a, b) / spread : 0;
 }
 
 std::vector<double> logarithms(std::span<const double> values) {

@@ -1,9 +1,11 @@
 // The kernels of the forms that are plain arithmetic on every input.
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
 #include "engine/kernels.hpp"
+#include "spectra/portable_math.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/dense_kernels.cpp"
@@ -25,22 +27,65 @@ void scaling_kernel(const Scaling& scaling, const Block& block) {
   }
 }
 
-void linear_kernel(const Linear& linear, const Block& block) {
-  const Floats d;
-  for (std::size_t row = 0; row < block.rows; row += hn::Lanes(d)) {
-    auto sum = hn::Set(d, linear.bias);
-    for (std::size_t i = 0; i < linear.weights.size(); ++i) {
-      sum = hn::Add(sum, hn::Mul(hn::Set(d, linear.weights[i]), hn::LoadU(d, block.inputs[i] + row)));
-    }
-    hn::StoreU(sum, d, block.result + row);
-  }
-}
+// Work goes a strip of rows at a time, in four vectors, so that one sum's additions overlap the others'.
 
-// Neighbours are found for a strip of rows at once, so that the work on one vector overlaps that on the next.
 constexpr std::size_t strip_rows = 64;
 struct alignas(64) Strip {
   std::array<float, strip_rows> at;
 };
+
+/// Writes a strip of results for the strip of `inputs` that starts at `first_row`.
+void weighted_sums(const Linear& linear, std::span<const float* const> inputs, std::size_t first_row, float* results) {
+  const Floats d;
+  const std::size_t lanes = hn::Lanes(d);
+  for (std::size_t row = 0; row < strip_rows; row += 4 * lanes) {
+    auto sum0 = hn::Set(d, linear.bias);
+    auto sum1 = sum0;
+    auto sum2 = sum0;
+    auto sum3 = sum0;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const float* values = inputs[i] + first_row + row;
+      const auto weight = hn::Set(d, linear.weights[i]);
+      sum0 = hn::Add(sum0, hn::Mul(weight, hn::LoadU(d, values)));
+      sum1 = hn::Add(sum1, hn::Mul(weight, hn::LoadU(d, values + lanes)));
+      sum2 = hn::Add(sum2, hn::Mul(weight, hn::LoadU(d, values + 2 * lanes)));
+      sum3 = hn::Add(sum3, hn::Mul(weight, hn::LoadU(d, values + 3 * lanes)));
+    }
+    hn::StoreU(sum0, d, results + row);
+    hn::StoreU(sum1, d, results + row + lanes);
+    hn::StoreU(sum2, d, results + row + 2 * lanes);
+    hn::StoreU(sum3, d, results + row + 3 * lanes);
+  }
+}
+
+void linear_kernel(const Linear& linear, const Block& block) {
+  for (std::size_t row = 0; row < block.rows; row += strip_rows)
+    weighted_sums(linear, block.inputs, row, block.result + row);
+}
+
+void network_kernel(const Network& network, const Block& block) {
+  const std::span hidden = std::span(network.layers).first(network.layers.size() - 1);
+  std::vector<std::vector<Strip>> activations(hidden.size());
+  std::vector<std::vector<const float*>> columns(hidden.size());
+  for (std::size_t layer = 0; layer < hidden.size(); ++layer) {
+    activations[layer].resize(hidden[layer].size());
+    for (const Strip& strip : activations[layer]) columns[layer].push_back(strip.at.data());
+  }
+  for (std::size_t row = 0; row < block.rows; row += strip_rows) {
+    std::span<const float* const> inputs = block.inputs;
+    std::size_t first_row = row;
+    for (std::size_t layer = 0; layer < hidden.size(); ++layer) {
+      for (std::size_t unit = 0; unit < hidden[layer].size(); ++unit) {
+        Strip& strip = activations[layer][unit];
+        weighted_sums(hidden[layer][unit], inputs, first_row, strip.at.data());
+        for (float& value : strip.at) value = value < 0 ? 0 : value;
+      }
+      inputs = columns[layer];
+      first_row = 0;
+    }
+    weighted_sums(network.layers.back().front(), inputs, first_row, block.result + row);
+  }
+}
 
 void squared_distances(const Block& block, std::size_t first_row, const float* point, Strip& distances) {
   const Floats d;
@@ -66,6 +111,23 @@ void squared_distances(const Block& block, std::size_t first_row, const float* p
     hn::Store(sum1, d, distances.at.data() + row + lanes);
     hn::Store(sum2, d, distances.at.data() + row + 2 * lanes);
     hn::Store(sum3, d, distances.at.data() + row + 3 * lanes);
+  }
+}
+
+void radial_kernel(const Kernel& kernel, const Block& block) {
+  Strip distances;
+  Strip sums;
+  const float gamma = kernel.gamma;
+  for (std::size_t first_row = 0; first_row < block.rows; first_row += strip_rows) {
+    sums.at.fill(kernel.bias);
+    for (std::size_t point = 0; point < kernel.weights.size(); ++point) {
+      squared_distances(block, first_row, kernel.points.data() + point * block.inputs.size(), distances);
+      const float weight = kernel.weights[point];
+      // The compiler vectorises this for each target, which keeps one definition of the exponential.
+      for (std::size_t row = 0; row < strip_rows; ++row)
+        sums.at[row] += weight * portable_exp(-gamma * distances.at[row]);
+    }
+    std::ranges::copy(sums.at, block.result + first_row);
   }
 }
 
@@ -131,9 +193,13 @@ namespace limno {
 HWY_EXPORT(scaling_kernel);
 HWY_EXPORT(linear_kernel);
 HWY_EXPORT(neighbours_kernel);
+HWY_EXPORT(radial_kernel);
+HWY_EXPORT(network_kernel);
 
 void run_kernel(const Scaling& scaling, const Block& block) { HWY_DYNAMIC_DISPATCH(scaling_kernel)(scaling, block); }
 void run_kernel(const Linear& linear, const Block& block) { HWY_DYNAMIC_DISPATCH(linear_kernel)(linear, block); }
+void run_kernel(const Kernel& kernel, const Block& block) { HWY_DYNAMIC_DISPATCH(radial_kernel)(kernel, block); }
+void run_kernel(const Network& network, const Block& block) { HWY_DYNAMIC_DISPATCH(network_kernel)(network, block); }
 void run_kernel(const Neighbours& neighbours, const Block& block) {
   HWY_DYNAMIC_DISPATCH(neighbours_kernel)(neighbours, block);
 }

@@ -14,6 +14,8 @@ Engine::Engine(Graph graph) : graph_(std::move(graph)), forests_(graph_.nodes.si
     if (auto* forest = std::get_if<Forest>(&graph_.nodes[n].form)) {
       forests_[n] = slice(*forest);
       forest->trees.clear();
+    } else if (auto* median = std::get_if<MedianForest>(&graph_.nodes[n].form)) {
+      forests_[n] = slice({.trees = std::move(median->trees)});
     }
   }
 }
@@ -38,6 +40,7 @@ Matrix Engine::predict(const Matrix& inputs) const {
       std::visit(Overloaded{
                      [&](const Formula& formula) { evaluate(formula, sources, {view.result, count}); },
                      [&](const Forest& /*forest*/) { run_kernel(forests_[n], view, scratch); },
+                     [&](const MedianForest& forest) { run_median_kernel(forests_[n], forest.weights, view, scratch); },
                      [&](const auto& form) { run_kernel(form, view); },
                  },
                  graph_.nodes[n].form);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "engine/kernels.hpp"
 
@@ -125,16 +126,53 @@ void add_tree(const SlicedTree& tree, const RowSet* table, RowSet* reach, const 
   }
 }
 
-void forest_kernel(const SlicedForest& forest, const Block& block, RowSet* scratch) {
-  std::fill_n(block.result, block_rows, 0.0F);
+/// Adds tree t's value to the column that starts at `columns + t × stride`.
+void add_trees(const SlicedForest& forest, Block block, float* columns, std::size_t stride, RowSet* scratch) {
+  block.result = columns;
   for (const Grove& grove : forest.groves) {
     for (const Thresholds& thresholds : grove.thresholds) {
       find_rows_below(thresholds, block.inputs[thresholds.input], block.rows, scratch + thresholds.first_set);
     }
-    for (const SlicedTree& tree : grove.trees) add_tree(tree, scratch, scratch + grove.table_size, block);
+    for (const SlicedTree& tree : grove.trees) {
+      add_tree(tree, scratch, scratch + grove.table_size, block);
+      block.result += stride;
+    }
   }
+}
+
+void forest_kernel(const SlicedForest& forest, const Block& block, RowSet* scratch) {
+  std::fill_n(block.result, block_rows, 0.0F);
+  add_trees(forest, block, block.result, 0, scratch);
   for (std::size_t row = 0; row < block.rows; ++row)
     block.result[row] = forest.bias + forest.weight * block.result[row];
+}
+
+void median_kernel(const SlicedForest& forest, std::span<const float> weights, const Block& block, RowSet* scratch) {
+  constexpr std::size_t stride = block_rows + 16;
+  // Adding to minus zero changes nothing, not even a zero's sign.
+  std::vector<float> values(weights.size() * stride, -0.0F);
+  add_trees(forest, block, values.data(), stride, scratch);
+
+  const Floats d;
+  const auto half = hn::Set(d, std::accumulate(weights.begin(), weights.end(), 0.0F) / 2);
+  for (std::size_t row = 0; row < block.rows; row += hn::Lanes(d)) {
+    auto median = hn::Inf(d);
+    auto too_low = hn::Neg(hn::Inf(d));
+    for (std::size_t tried = 0; tried < weights.size(); ++tried) {
+      // As in a bisection, only values between the bounds found so far need weighing.
+      const auto candidate = hn::LoadU(d, values.data() + tried * stride + row);
+      const auto open = hn::And(hn::Lt(candidate, median), hn::Gt(candidate, too_low));
+      if (hn::AllFalse(d, open)) continue;
+      auto weight = hn::Zero(d);
+      for (std::size_t t = 0; t < weights.size(); ++t) {
+        weight = hn::Add(weight, hn::IfThenElseZero(hn::Le(hn::LoadU(d, values.data() + t * stride + row), candidate),
+                                                    hn::Set(d, weights[t])));
+      }
+      median = hn::IfThenElse(hn::And(open, hn::Ge(weight, half)), candidate, median);
+      too_low = hn::IfThenElse(hn::And(open, hn::Lt(weight, half)), candidate, too_low);
+    }
+    hn::StoreU(median, d, block.result + row);
+  }
 }
 
 }  // namespace
@@ -145,10 +183,17 @@ HWY_AFTER_NAMESPACE();
 namespace limno {
 
 HWY_EXPORT(forest_kernel);
+HWY_EXPORT(median_kernel);
 
 void run_kernel(const SlicedForest& forest, const Block& block, std::vector<RowSet>& scratch) {
   if (scratch.size() < forest.scratch_size) scratch.resize(forest.scratch_size);
   HWY_DYNAMIC_DISPATCH(forest_kernel)(forest, block, scratch.data());
+}
+
+void run_median_kernel(const SlicedForest& forest, std::span<const float> weights, const Block& block,
+                       std::vector<RowSet>& scratch) {
+  if (scratch.size() < forest.scratch_size) scratch.resize(forest.scratch_size);
+  HWY_DYNAMIC_DISPATCH(median_kernel)(forest, weights, block, scratch.data());
 }
 
 }  // namespace limno

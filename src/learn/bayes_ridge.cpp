@@ -1,7 +1,10 @@
-#include "learn/bayes_ridge.hpp"
+// Ridge regression whose penalty is chosen by maximising the evidence (MacKay 1992), with the priors, starting point
+// and stopping rule of scikit-learn's BayesianRidge.
 
 #include <Eigen/Eigenvalues>
 #include <limits>
+
+#include "learn/learner.hpp"
 
 namespace limno {
 namespace {
@@ -12,7 +15,7 @@ constexpr double tolerance = 1e-3;
 constexpr double vague = 1e-6;
 
 /// `x` and `y` are centred.
-Eigen::VectorXd maximise_evidence(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) {
+Eigen::VectorXd maximise_evidence(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, bool& converged) {
   // With X'X = V diag(e) V', the weights for a penalty p are V diag(1 / (e + p)) V' X' y. With more features than
   // rows, the smaller XX' has the same non-zero eigenvalues, and the weights are X' V diag(1 / (e + p)) V' y.
   const bool wide = x.cols() > x.rows();
@@ -35,27 +38,29 @@ Eigen::VectorXd maximise_evidence(const Eigen::MatrixXd& x, const Eigen::VectorX
     const double effective_parameters = (eigenvalues / (eigenvalues + penalty)).sum();
     weight_precision = (effective_parameters + 2 * vague) / (weights.squaredNorm() + 2 * vague);
     noise_precision = (rows - effective_parameters + 2 * vague) / ((y - x * weights).squaredNorm() + 2 * vague);
-    if (iteration > 0 && (weights - last).lpNorm<1>() < tolerance) break;
+    converged = iteration > 0 && (weights - last).lpNorm<1>() < tolerance;
+    if (converged) break;
     last = weights;
   }
   return weights_for(weight_precision / noise_precision);
 }
 
-Form fit_bayes_ridge(const Matrix& features, std::span<const double> target, Seed /*seed*/) {
+Fit fit(const Matrix& features, std::span<const double> target, const Settings& /*settings*/, Seed /*seed*/) {
   const auto rows = static_cast<Eigen::Index>(features.rows());
   const auto columns = static_cast<Eigen::Index>(features.columns());
   const Eigen::MatrixXd x = Eigen::Map<const Eigen::MatrixXf>(features.column(0).data(), rows, columns).cast<double>();
   const Eigen::VectorXd y = Eigen::Map<const Eigen::VectorXd>(target.data(), rows);
   const Eigen::RowVectorXd centre = x.colwise().mean();
-  const Eigen::VectorXd weights = maximise_evidence(x.rowwise() - centre, y.array() - y.mean());
+  bool converged = false;
+  const Eigen::VectorXd weights = maximise_evidence(x.rowwise() - centre, y.array() - y.mean(), converged);
 
   Linear linear{.bias = static_cast<float>(y.mean() - centre.dot(weights))};
   for (const double weight : weights) linear.weights.push_back(static_cast<float>(weight));
-  return linear;
+  return {.form = linear, .converged = converged};
 }
 
 }  // namespace
 
-Learner bayes_ridge_learner() { return fit_bayes_ridge; }
+Learner bayes_ridge_learner() { return {.name = "bayes-ridge", .fit = fit}; }
 
 }  // namespace limno

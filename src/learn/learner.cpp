@@ -1,33 +1,33 @@
 #include "learn/learner.hpp"
 
-#include "learn/bayes_ridge.hpp"
-#include "learn/forest.hpp"
-#include "learn/knn.hpp"
+#include <algorithm>
 
 namespace limno {
-namespace {
 
-std::vector<std::pair<std::string, Learner>> learners() {
-  return {{"bayes-ridge", bayes_ridge_learner()},
-          {"knn", knn_learner({})},
-          {"cart", forest_learner({.trees = 1, .bootstrap = false})},
-          {"forest", forest_learner({})},
-          {"extra-trees", forest_learner({.bootstrap = false, .tree = {.random_thresholds = true}})}};
+Settings Learner::defaults() const {
+  Settings settings;
+  for (const Hyperparameter& hyperparameter : hyperparameters)
+    settings.set(hyperparameter.name, hyperparameter.initial);
+  return settings;
 }
 
-}  // namespace
+std::span<const Learner> learners() {
+  static const std::vector<Learner> all{
+      bayes_ridge_learner(), elastic_net_learner(), knn_learner(),         svm_learner(),      mlp_learner(),
+      cart_learner(),        forest_learner(),      extra_trees_learner(), adaboost_learner(), gbrt_learner(),
+      xgboost_learner(),     lightgbm_learner(),    oblivious_learner()};
+  return all;
+}
 
 std::vector<std::string> learner_names() {
   std::vector<std::string> names;
-  for (const auto& [name, learner] : learners()) names.push_back(name);
+  for (const Learner& learner : learners()) names.emplace_back(learner.name);
   return names;
 }
 
-Learner find_learner(std::string_view name) {
-  for (const auto& [known, learner] : learners()) {
-    if (known == name) return learner;
-  }
-  return {};
+const Learner* find_learner(std::string_view name) {
+  const auto found = std::ranges::find(learners(), name == "catboost" ? "oblivious" : name, &Learner::name);
+  return found == learners().end() ? nullptr : &*found;
 }
 
 }  // namespace limno

@@ -60,6 +60,7 @@ class Growth {
       Range range;
       std::int32_t parent = -1;
       bool is_left = false;
+      std::size_t depth = 0;
     };
     Tree tree;
     // An explicit stack, since a tree on skewed data can be as deep as it has rows.
@@ -68,7 +69,9 @@ class Growth {
       const Pending node = pending.back();
       pending.pop_back();
       const Totals totals = totals_of(node.range);
-      const Candidate best = is_pure(node.range) ? Candidate() : best_split(node.range, totals);
+      const bool at_limit = node.range.end - node.range.begin < options_.min_split ||
+                            (node.depth == options_.max_depth && node.depth > 0);
+      const Candidate best = at_limit || is_pure(node.range) ? Candidate() : best_split(node.range, totals);
       const auto index = best.score < 0 ? ~static_cast<std::int32_t>(tree.leaves.size())
                                         : static_cast<std::int32_t>(tree.splits.size());
       if (node.parent >= 0) {
@@ -81,8 +84,10 @@ class Growth {
       }
       tree.splits.push_back({.input = static_cast<std::uint32_t>(best.feature), .threshold = best.threshold});
       const std::size_t middle = partition(node.range, best);
-      pending.push_back({.range = {middle, node.range.end}, .parent = index, .is_left = false});
-      pending.push_back({.range = {node.range.begin, middle}, .parent = index, .is_left = true});
+      pending.push_back(
+          {.range = {middle, node.range.end}, .parent = index, .is_left = false, .depth = node.depth + 1});
+      pending.push_back(
+          {.range = {node.range.begin, middle}, .parent = index, .is_left = true, .depth = node.depth + 1});
     }
     return tree;
   }
@@ -198,6 +203,13 @@ TreeGrower::TreeGrower(const Matrix& x, TreeOptions options)
 
 Tree TreeGrower::grow(std::span<const double> y, std::span<const double> weights, Random& random) const {
   return Growth(*x_, y, weights, options_, orders_, random).run();
+}
+
+std::vector<double> tree_values(const Tree& tree, const Matrix& x) {
+  std::vector<double> values(x.rows());
+  for (std::size_t row = 0; row < x.rows(); ++row)
+    values[row] = tree.value([&](std::uint32_t input) { return x[row, input]; });
+  return values;
 }
 
 }  // namespace limno

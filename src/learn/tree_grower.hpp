@@ -9,7 +9,7 @@
 #include "model/graph.hpp"
 
 // The one grower of regression trees. A split is the candidate that most reduces the weighted squared error (Breiman
-// et al. 1984), and a node is split until its rows agree or cannot be told apart.
+// et al. 1984), and a node is split until a limit is met, or its rows agree or cannot be told apart.
 
 namespace limno {
 
@@ -18,6 +18,10 @@ struct TreeOptions {
   double feature_share = 1;
   /// Try one random threshold for each feature (Geurts, Ernst and Wehenkel 2006) instead of every midpoint.
   bool random_thresholds = false;
+  /// Zero for no limit.
+  std::size_t max_depth = 0;
+  /// A node with fewer distinct rows is a leaf.
+  std::size_t min_split = 2;
 };
 
 class TreeGrower {
@@ -34,5 +38,8 @@ class TreeGrower {
   /// The rows in the order of each feature; with random thresholds, one list in any order.
   std::vector<std::vector<std::uint32_t>> orders_;
 };
+
+/// A tree's value for each row.
+std::vector<double> tree_values(const Tree& tree, const Matrix& x);
 
 }  // namespace limno

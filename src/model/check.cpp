@@ -24,16 +24,36 @@ bool is_tree(const Tree& tree, std::size_t input_count) {
   return true;
 }
 
+bool are_trees(const std::vector<Tree>& trees, std::size_t input_count) {
+  return std::ranges::all_of(trees, [&](const Tree& tree) { return is_tree(tree, input_count); });
+}
+
+bool is_network(const Network& network, std::size_t width) {
+  for (const std::vector<Linear>& layer : network.layers) {
+    if (layer.size() > max_layer_units ||
+        std::ranges::any_of(layer, [&](const Linear& unit) { return unit.weights.size() != width; }))
+      return false;
+    width = layer.size();
+  }
+  return !network.layers.empty() && width == 1;
+}
+
 bool is_sound(const Node& node) {
   const std::size_t inputs = node.inputs.size();
   return std::visit(Overloaded{
                         [&](const Formula& formula) { return is_well_formed(formula, inputs); },
                         [&](const Scaling& scaling) { return inputs == 1 && scaling.spread > 0; },
                         [&](const Linear& linear) { return linear.weights.size() == inputs; },
-                        [&](const Forest& forest) {
-                          return std::ranges::all_of(forest.trees,
-                                                     [&](const Tree& tree) { return is_tree(tree, inputs); });
+                        [&](const Forest& forest) { return are_trees(forest.trees, inputs); },
+                        [&](const MedianForest& forest) {
+                          return !forest.trees.empty() && forest.trees.size() <= max_median_trees &&
+                                 forest.weights.size() == forest.trees.size() &&
+                                 std::ranges::min(forest.weights) >= 0 && are_trees(forest.trees, inputs);
                         },
+                        [&](const Kernel& kernel) {
+                          return kernel.gamma > 0 && kernel.points.size() == kernel.weights.size() * inputs;
+                        },
+                        [&](const Network& network) { return is_network(network, inputs); },
                         [&](const Neighbours& form) {
                           return form.count >= 1 && form.count <= max_neighbours && form.count <= form.values.size() &&
                                  form.points.size() == form.values.size() * inputs;

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "core/matrix.hpp"
 #include "model/graph.hpp"
+#include "spectra/portable_math.hpp"
 
 namespace limno {
 namespace {
@@ -26,30 +28,66 @@ float value_of(const Linear& linear, Values x) {
   return sum;
 }
 
+float value_of(const Tree& tree, Values x) {
+  return tree.value([&](std::uint32_t input) { return x[input]; });
+}
+
 float value_of(const Forest& forest, Values x) {
   float sum = 0;
-  for (const Tree& tree : forest.trees) {
-    std::int32_t at = tree.splits.empty() ? ~0 : 0;
-    while (at >= 0) {
-      const Split& split = tree.splits[static_cast<std::size_t>(at)];
-      at = x[split.input] <= split.threshold ? split.left : split.right;
-    }
-    const std::int32_t leaf = ~at;
-    sum += tree.leaves[static_cast<std::size_t>(leaf)];
-  }
+  for (const Tree& tree : forest.trees) sum += value_of(tree, x);
   return forest.bias + forest.weight * sum;
+}
+
+float value_of(const MedianForest& forest, Values x) {
+  std::vector<float> values;
+  for (const Tree& tree : forest.trees) values.push_back(value_of(tree, x));
+  const float half = std::accumulate(forest.weights.begin(), forest.weights.end(), 0.0F) / 2;
+  float median = std::numeric_limits<float>::infinity();
+  for (const float candidate : values) {
+    float weight = 0;
+    for (std::size_t t = 0; t < values.size(); ++t) weight += values[t] <= candidate ? forest.weights[t] : 0;
+    if (weight >= half && candidate < median) median = candidate;
+  }
+  return median;
+}
+
+float squared_distance(const std::vector<float>& points, std::size_t point, Values x) {
+  float sum = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const float difference = x[i] - points[point * x.size() + i];
+    sum += difference * difference;
+  }
+  return sum;
+}
+
+float value_of(const Kernel& kernel, Values x) {
+  float sum = kernel.bias;
+  for (std::size_t point = 0; point < kernel.weights.size(); ++point) {
+    sum += kernel.weights[point] * portable_exp(-kernel.gamma * squared_distance(kernel.points, point, x));
+  }
+  return sum;
+}
+
+float value_of(const Network& network, Values x) {
+  std::vector<float> values(x.begin(), x.end());
+  for (const std::vector<Linear>& layer : network.layers) {
+    std::vector<float> next;
+    for (const Linear& unit : layer) {
+      const float sum = value_of(unit, values);
+      next.push_back(sum < 0 && &layer != &network.layers.back() ? 0 : sum);
+    }
+    values = std::move(next);
+  }
+  return values.front();
 }
 
 float value_of(const Neighbours& form, Values x) {
   std::vector<float> distances(form.values.size());
-  for (std::size_t point = 0; point < distances.size(); ++point) {
-    for (std::size_t i = 0; i < x.size(); ++i) {
-      const float difference = x[i] - form.points[point * x.size() + i];
-      distances[point] += difference * difference;
-    }
-  }
+  for (std::size_t point = 0; point < distances.size(); ++point)
+    distances[point] = squared_distance(form.points, point, x);
   Rows order = all_rows(distances.size());
-  std::ranges::stable_sort(order, {}, [&](std::size_t point) { return distances[point]; });
+  std::ranges::partial_sort(order, order.begin() + form.count, {},
+                            [&](std::size_t point) { return std::pair(distances[point], point); });
   if (std::isinf(distances[order[form.count - 1]])) return std::numeric_limits<float>::quiet_NaN();
   float sum = 0;
   for (std::size_t rank = 0; rank < form.count; ++rank) sum += form.values[order[rank]];
@@ -57,6 +95,10 @@ float value_of(const Neighbours& form, Values x) {
 }
 
 }  // namespace
+
+float evaluate_form(const Form& form, std::span<const float> inputs) {
+  return std::visit([&](const auto& known) { return value_of(known, inputs); }, form);
+}
 
 std::vector<float> evaluate_row(const Graph& graph, std::span<const float> inputs) {
   std::vector<float> outputs(graph.outputs.size(), std::numeric_limits<float>::quiet_NaN());
@@ -66,7 +108,7 @@ std::vector<float> evaluate_row(const Graph& graph, std::span<const float> input
     std::vector<float> x;
     x.reserve(node.inputs.size());
     for (const Column input : node.inputs) x.push_back(columns[input]);
-    columns.push_back(std::visit([&](const auto& form) { return value_of(form, x); }, node.form));
+    columns.push_back(evaluate_form(node.form, x));
     if (!std::isfinite(columns.back())) return outputs;
   }
   for (std::size_t i = 0; i < outputs.size(); ++i) outputs[i] = columns[graph.outputs[i]];

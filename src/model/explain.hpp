@@ -11,11 +11,26 @@ namespace limno {
 /// "chla (µg/L)", "ph", "BGA (unit unknown)".
 std::string label(const Target& target);
 
+/// One score, to the precision that it deserves.
+std::string score_text(const Scores& scores, ScoreField field);
+
 /// What was held out, and so which question the errors answer.
 std::string explain_validation(const Validation& validation);
 
 std::string explain_verdict(const Validation& validation);
 
+/// Names the samples that the model misses by far more than the rest, or is empty.
+std::string explain_outliers(const Validation& validation);
+
 std::string explain_interval(const Validation& validation);
+
+/// "EML-1: bayes-ridge on knn, forest", "the average of knn, cart", or "svm".
+std::string explain_combination(const Choices& choices);
+
+/// "depth=4, rate=0.26".
+std::string explain_settings(const MemberChoice& member);
+
+/// "1.2 to 8.7", or nothing.
+std::string explain_vif(const MemberChoice& member);
 
 }  // namespace limno

@@ -5,8 +5,10 @@
 namespace limno {
 
 Column Graph::add(std::vector<Column> inputs, Form form) {
-  nodes.push_back({.inputs = std::move(inputs), .form = std::move(form)});
-  return static_cast<Column>(input_count + nodes.size() - 1);
+  Node node{.inputs = std::move(inputs), .form = std::move(form)};
+  const auto index = static_cast<std::size_t>(std::ranges::find(nodes, node) - nodes.begin());
+  if (index == nodes.size()) nodes.push_back(std::move(node));
+  return static_cast<Column>(input_count + index);
 }
 
 Column Graph::add_formula(Formula formula) {

@@ -39,6 +39,17 @@ struct Split {
 struct Tree {
   std::vector<Split> splits;
   std::vector<float> leaves;
+  /// `input` gives the row's value for an input's number.
+  template <typename Input>
+  [[nodiscard]] float value(const Input& input) const {
+    std::int32_t at = splits.empty() ? ~0 : 0;
+    while (at >= 0) {
+      const Split& split = splits[static_cast<std::size_t>(at)];
+      at = input(split.input) <= split.threshold ? split.left : split.right;
+    }
+    const std::int32_t leaf = ~at;
+    return leaves[static_cast<std::size_t>(leaf)];
+  }
   bool operator==(const Tree&) const = default;
 };
 
@@ -63,7 +74,35 @@ struct Neighbours {
 
 inline constexpr std::uint32_t max_neighbours = 128;
 
-using Form = std::variant<Formula, Scaling, Linear, Forest, Neighbours>;
+/// The smallest tree value at or below which lies at least half the trees' weight.
+struct MedianForest {
+  std::vector<Tree> trees;
+  std::vector<float> weights;
+  bool operator==(const MedianForest&) const = default;
+};
+
+inline constexpr std::size_t max_median_trees = 2000;
+
+/// bias + Σ weight × exp(-gamma × squared distance to a point).
+struct Kernel {
+  float gamma = 1;
+  /// As in Neighbours.
+  std::vector<float> points;
+  std::vector<float> weights;
+  float bias = 0;
+  bool operator==(const Kernel&) const = default;
+};
+
+/// Layers of linear units, each reading the whole layer before it. Every layer but the last, which has one unit, has
+/// its negative values replaced by zero.
+struct Network {
+  std::vector<std::vector<Linear>> layers;
+  bool operator==(const Network&) const = default;
+};
+
+inline constexpr std::size_t max_layer_units = 4096;
+
+using Form = std::variant<Formula, Scaling, Linear, Forest, Neighbours, MedianForest, Kernel, Network>;
 
 /// Columns are numbered from the graph's inputs on through its nodes' results.
 using Column = std::uint32_t;
@@ -81,6 +120,7 @@ struct Graph {
   std::vector<Node> nodes;
   std::vector<Column> outputs;
 
+  /// A node that the graph already has is shared.
   Column add(std::vector<Column> inputs, Form form);
   /// Adds a formula whose input numbers are columns of this graph.
   Column add_formula(Formula formula);
@@ -95,6 +135,9 @@ void check(const Graph& graph);
 
 /// The slow, obvious evaluator: the definition that the engine is tested against.
 std::vector<float> evaluate_row(const Graph& graph, std::span<const float> inputs);
+
+/// The plain evaluator of one form. For a few rows it is quicker than compiling an engine, and gives the same bits.
+float evaluate_form(const Form& form, std::span<const float> inputs);
 
 /// Makes one visitor of several lambdas.
 template <typename... Cases>

@@ -30,6 +30,7 @@ JsonOut or_null(const std::optional<T>& value) {
 
 JsonOut write_inputs(const std::vector<Input>& inputs);
 JsonOut write_preparation(const Preparation& preparation);
+JsonOut write_choices(const Choices& choices);
 JsonOut write_scores(const Scores& scores);
 
 /// One key a line, and one element a line in lists of objects: readable, and quick to compare.

@@ -9,6 +9,13 @@ std::string_view verdict_name(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+std::vector<std::pair<std::string, Scores>> baselines(const Validation& validation) {
+  std::vector<std::pair<std::string, Scores>> named{{"best band or ratio", validation.ratio_baseline}};
+  if (validation.flight_baseline) named.emplace_back("each flight's mean", *validation.flight_baseline);
+  named.emplace_back("the samples' mean", validation.mean_baseline);
+  return named;
+}
+
 InputRange trusted_range(const Input& input) {
   if (!input.wavelength_nm) {
     const float margin = (input.highest - input.lowest) / 2;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/random.hpp"
+#include "model/choices.hpp"
 #include "model/graph.hpp"
 #include "spectra/reflectance.hpp"
 
@@ -35,6 +37,14 @@ struct Scores {
   double log_error = 0;
 };
 
+using ScoreField = double Scores::*;
+inline constexpr auto score_fields =
+    std::to_array<std::pair<const char*, ScoreField>>({{"r2", &Scores::r2},
+                                                       {"rmse", &Scores::rmse},
+                                                       {"mae", &Scores::mae},
+                                                       {"mre", &Scores::mre},
+                                                       {"log_error", &Scores::log_error}});
+
 enum class Verdict { usable, weak, no_skill };
 std::string_view verdict_name(Verdict verdict);
 
@@ -58,11 +68,16 @@ struct Validation {
   double interval_factor = 1;
   Scores mean_baseline;
   Scores ratio_baseline;
+  /// Each flight's own mean, where samples from several flights were held out at random.
+  std::optional<Scores> flight_baseline;
   /// What the ratio baseline picks when given every row; each fold picks its own.
   std::string best_ratio;
   Verdict verdict = Verdict::no_skill;
   std::vector<HeldOutSample> samples;
 };
+
+/// The baselines in the order in which they are shown, each with its name.
+std::vector<std::pair<std::string, Scores>> baselines(const Validation& validation);
 
 inline constexpr double interval_level = 0.9;
 
@@ -77,11 +92,14 @@ inline constexpr std::size_t count = 3;
 struct Model {
   Target target;
   std::string recipe;
+  /// The user's changes to it, each "KEY=VALUE".
+  std::vector<std::string> settings;
   Seed seed = 0;
   std::vector<Input> inputs;
   Preparation preparation;
   Graph graph;
   Validation validation;
+  Choices choices;
 };
 
 /// The values of an input for which the samples can vouch.

@@ -36,7 +36,10 @@ class Checksum {
     } else if (json.is_string()) {
       add_bytes(json.get_ref<const std::string&>());
     } else if (json.is_structured()) {
-      for (const JsonIn& part : json) add(part, depth + 1);
+      for (auto part = json.begin(); part != json.end(); ++part) {
+        if (json.is_object()) add_bytes(part.key());
+        add(*part, depth + 1);
+      }
     }
     add_bytes(";");
   }
@@ -50,11 +53,9 @@ std::optional<T> read_optional(const JsonIn& json) {
 }
 
 Scores read_scores(const JsonIn& json) {
-  return {.r2 = json.at("r2"),
-          .rmse = json.at("rmse"),
-          .mae = json.at("mae"),
-          .mre = json.at("mre"),
-          .log_error = json.at("log_error")};
+  Scores scores;
+  for (const auto& [name, field] : score_fields) scores.*field = json.at(name);
+  return scores;
 }
 
 JsonOut write_validation(const Validation& validation) {
@@ -68,6 +69,7 @@ JsonOut write_validation(const Validation& validation) {
           {"interval_factor", validation.interval_factor},
           {"mean_baseline", write_scores(validation.mean_baseline)},
           {"ratio_baseline", write_scores(validation.ratio_baseline)},
+          {"flight_baseline", or_null(validation.flight_baseline.transform(write_scores))},
           {"best_ratio", validation.best_ratio}};
 }
 
@@ -88,8 +90,23 @@ Validation read_validation(const JsonIn& json) {
           .interval_factor = json.at("interval_factor"),
           .mean_baseline = read_scores(json.at("mean_baseline")),
           .ratio_baseline = read_scores(json.at("ratio_baseline")),
+          .flight_baseline = json.at("flight_baseline").is_null()
+                                 ? std::nullopt
+                                 : std::optional(read_scores(json.at("flight_baseline"))),
           .best_ratio = json.at("best_ratio"),
           .verdict = read_verdict(json.at("verdict"))};
+}
+
+Choices read_choices(const JsonIn& json) {
+  Choices choices{.combination = json.at("combination"), .top = json.at("top"), .notes = json.at("notes")};
+  for (const JsonIn& member : read_array(json.at("members"))) {
+    choices.members.push_back({.learner = member.at("learner"),
+                               .features = member.at("features"),
+                               .vif = read_optional<std::pair<double, double>>(member.at("vif")),
+                               .settings = member.at("settings"),
+                               .sets_scored = read_index(member.at("sets_scored"))});
+  }
+  return choices;
 }
 
 Model read_model(const JsonIn& json) {
@@ -97,10 +114,12 @@ Model read_model(const JsonIn& json) {
   const JsonIn& preparation = json.at("preparation");
   Model model{.target = {.name = target.at("name"), .unit = read_optional<std::string>(target.at("unit"))},
               .recipe = json.at("recipe"),
+              .settings = json.at("settings"),
               .seed = read_index(json.at("seed")),
               .preparation = {.radius_m = preparation.at("radius_m"),
                               .ndwi_min = read_optional<double>(preparation.at("ndwi_min"))},
-              .validation = read_validation(json.at("validation"))};
+              .validation = read_validation(json.at("validation")),
+              .choices = read_choices(json.at("choices"))};
   if (model.preparation.radius_m < 0) fail("its radius is negative");
   for (const JsonIn& input : read_array(json.at("inputs"))) {
     model.inputs.push_back({.name = input.at("name"),
@@ -143,12 +162,22 @@ JsonOut write_preparation(const Preparation& preparation) {
   return {{"radius_m", preparation.radius_m}, {"ndwi_min", or_null(preparation.ndwi_min)}};
 }
 
+JsonOut write_choices(const Choices& choices) {
+  JsonOut members = JsonOut::array();
+  for (const MemberChoice& member : choices.members) {
+    members.push_back({{"learner", member.learner},
+                       {"features", member.features},
+                       {"vif", or_null(member.vif)},
+                       {"settings", member.settings},
+                       {"sets_scored", member.sets_scored}});
+  }
+  return {{"combination", choices.combination}, {"top", choices.top}, {"members", members}, {"notes", choices.notes}};
+}
+
 JsonOut write_scores(const Scores& scores) {
-  return {{"r2", scores.r2},
-          {"rmse", scores.rmse},
-          {"mae", scores.mae},
-          {"mre", scores.mre},
-          {"log_error", scores.log_error}};
+  JsonOut json;
+  for (const auto& [name, field] : score_fields) json[name] = scores.*field;
+  return json;
 }
 
 std::string lay_out(const JsonOut& object) {
@@ -172,9 +201,11 @@ std::string to_json(const Model& model) {
                {"written_by", fmt::format("limno {}", version())},
                {"target", {{"name", model.target.name}, {"unit", or_null(model.target.unit)}}},
                {"recipe", model.recipe},
+               {"settings", model.settings},
                {"seed", model.seed},
                {"preparation", write_preparation(model.preparation)},
                {"validation", write_validation(model.validation)},
+               {"choices", write_choices(model.choices)},
                {"inputs", write_inputs(model.inputs)},
                {"samples", JsonOut::array()}};
   for (const HeldOutSample& sample : model.validation.samples) {

@@ -68,25 +68,27 @@ JsonOut write(const Linear& linear) {
   return {{"weights", write_floats(linear.weights)}, {"bias", shortest(linear.bias)}};
 }
 
-Form read_linear(const JsonIn& json) {
-  return Linear{.weights = read_floats(json.at("weights")), .bias = read_float(json.at("bias"))};
+Linear read_unit(const JsonIn& json) {
+  return {.weights = read_floats(json.at("weights")), .bias = read_float(json.at("bias"))};
 }
 
-JsonOut write(const Forest& forest) {
-  JsonOut trees = JsonOut::array();
-  for (const Tree& tree : forest.trees) {
+Form read_linear(const JsonIn& json) { return read_unit(json); }
+
+JsonOut write_trees(const std::vector<Tree>& trees) {
+  JsonOut list = JsonOut::array();
+  for (const Tree& tree : trees) {
     JsonOut splits = JsonOut::array();
     for (const Split& split : tree.splits) {
       splits.push_back(JsonOut::array({split.input, shortest(split.threshold), split.left, split.right}));
     }
-    trees.push_back({{"splits", std::move(splits)}, {"leaves", write_floats(tree.leaves)}});
+    list.push_back({{"splits", std::move(splits)}, {"leaves", write_floats(tree.leaves)}});
   }
-  return {{"weight", shortest(forest.weight)}, {"bias", shortest(forest.bias)}, {"trees", std::move(trees)}};
+  return list;
 }
 
-Form read_forest(const JsonIn& json) {
-  Forest forest{.weight = read_float(json.at("weight")), .bias = read_float(json.at("bias"))};
-  for (const JsonIn& stored : read_array(json.at("trees"))) {
+std::vector<Tree> read_trees(const JsonIn& json) {
+  std::vector<Tree> trees;
+  for (const JsonIn& stored : read_array(json)) {
     Tree tree{.leaves = read_floats(stored.at("leaves"))};
     for (const JsonIn& split : read_array(stored.at("splits"))) {
       tree.splits.push_back({.input = read_index(split.at(0)),
@@ -94,9 +96,59 @@ Form read_forest(const JsonIn& json) {
                              .left = read_child(split.at(2)),
                              .right = read_child(split.at(3))});
     }
-    forest.trees.push_back(std::move(tree));
+    trees.push_back(std::move(tree));
   }
-  return forest;
+  return trees;
+}
+
+JsonOut write(const Forest& forest) {
+  return {{"weight", shortest(forest.weight)}, {"bias", shortest(forest.bias)}, {"trees", write_trees(forest.trees)}};
+}
+
+Form read_forest(const JsonIn& json) {
+  return Forest{.trees = read_trees(json.at("trees")),
+                .weight = read_float(json.at("weight")),
+                .bias = read_float(json.at("bias"))};
+}
+
+JsonOut write(const MedianForest& forest) {
+  return {{"weights", write_floats(forest.weights)}, {"trees", write_trees(forest.trees)}};
+}
+
+Form read_median_forest(const JsonIn& json) {
+  return MedianForest{.trees = read_trees(json.at("trees")), .weights = read_floats(json.at("weights"))};
+}
+
+JsonOut write(const Kernel& kernel) {
+  return {{"gamma", shortest(kernel.gamma)},
+          {"bias", shortest(kernel.bias)},
+          {"points", write_floats(kernel.points)},
+          {"weights", write_floats(kernel.weights)}};
+}
+
+Form read_kernel(const JsonIn& json) {
+  return Kernel{.gamma = read_float(json.at("gamma")),
+                .points = read_floats(json.at("points")),
+                .weights = read_floats(json.at("weights")),
+                .bias = read_float(json.at("bias"))};
+}
+
+JsonOut write(const Network& network) {
+  JsonOut layers = JsonOut::array();
+  for (const std::vector<Linear>& layer : network.layers) {
+    layers.push_back(JsonOut::array());
+    for (const Linear& unit : layer) layers.back().push_back(write(unit));
+  }
+  return {{"layers", std::move(layers)}};
+}
+
+Form read_network(const JsonIn& json) {
+  Network network;
+  for (const JsonIn& layer : read_array(json.at("layers"))) {
+    network.layers.emplace_back();
+    for (const JsonIn& unit : read_array(layer)) network.layers.back().push_back(read_unit(unit));
+  }
+  return network;
 }
 
 JsonOut write(const Neighbours& form) {
@@ -119,7 +171,10 @@ constexpr std::array<FormType, std::variant_size_v<Form>> form_types{{{"formula"
                                                                       {"scaling", read_scaling},
                                                                       {"linear", read_linear},
                                                                       {"forest", read_forest},
-                                                                      {"neighbours", read_neighbours}}};
+                                                                      {"neighbours", read_neighbours},
+                                                                      {"median_forest", read_median_forest},
+                                                                      {"kernel", read_kernel},
+                                                                      {"network", read_network}}};
 
 }  // namespace
 

@@ -1,24 +1,18 @@
 #include "recipe/baselines.hpp"
 
-#include <numeric>
-
 #include "core/statistics.hpp"
 #include "recipe/features.hpp"
-#include "recipe/log_target.hpp"
 
 namespace limno {
 namespace {
 
-template <typename Value>
-std::vector<double> centred(const std::vector<Value>& values) {
-  const double centre = moments(values).mean;
-  std::vector<double> result(values.begin(), values.end());
-  for (double& value : result) value -= centre;
-  return result;
-}
-
-double dot(const std::vector<double>& a, const std::vector<double>& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+/// A straight line from `features` to the log of the target.
+Fitted line(const TrainingSet& rows, const std::vector<Formula>& features, Linear linear) {
+  Graph graph{.input_count = rows.inputs.columns()};
+  std::vector<Column> columns;
+  for (const Formula& feature : features) columns.push_back(graph.add_formula(feature));
+  graph.outputs = {graph.add_formula(apply(Op::exp, input_formula(graph.add(columns, std::move(linear)))))};
+  return {.graph = std::move(graph)};
 }
 
 // A sum of squares below this is rounding, not variation.
@@ -31,10 +25,8 @@ Formula single(std::size_t input, std::size_t band_count) {
 }  // namespace
 
 Recipe mean_recipe() {
-  return [](const TrainingSet& rows, Seed /*seed*/) {
-    Graph graph{.input_count = rows.inputs.columns()};
-    finish_from_log(graph, {}, {.bias = static_cast<float>(mean(logarithms(rows.target)))});
-    return graph;
+  return [](const TrainingSet& rows, Seed /*seed*/, const Progress& /*progress*/) {
+    return line(rows, {}, {.bias = static_cast<float>(mean(logarithms(rows.target)))});
   };
 }
 
@@ -65,17 +57,15 @@ Formula best_single_feature(const TrainingSet& rows, std::size_t band_count) {
 }
 
 Recipe best_ratio_recipe(std::size_t band_count) {
-  return [band_count](const TrainingSet& rows, Seed /*seed*/) {
+  return [band_count](const TrainingSet& rows, Seed /*seed*/, const Progress& /*progress*/) {
     const Formula feature = best_single_feature(rows, band_count);
     const std::vector<float> values = feature_values(feature, rows.inputs);
     const std::vector<double> y = logarithms(rows.target);
     const std::vector<double> x = centred(values);
     const double slope = dot(x, x) < least_variation ? 0 : dot(x, y) / dot(x, x);
-    Graph graph{.input_count = rows.inputs.columns()};
-    finish_from_log(
-        graph, {graph.add_formula(feature)},
+    return line(
+        rows, {feature},
         {.weights = {static_cast<float>(slope)}, .bias = static_cast<float>(mean(y) - slope * moments(values).mean)});
-    return graph;
   };
 }
 

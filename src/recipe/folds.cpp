@@ -1,6 +1,7 @@
 #include "recipe/folds.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace limno {
 namespace {
@@ -18,10 +19,15 @@ std::size_t count_groups(std::span<const std::size_t> groups) {
       std::ranges::count_if(group_sizes(groups), [](std::size_t size) { return size > 0; }));
 }
 
-std::vector<Fold> make_folds(std::span<const std::size_t> groups, std::size_t count, Seed seed) {
+std::vector<Fold> make_folds(std::span<const std::size_t> groups, std::size_t count, Seed seed,
+                             const std::vector<std::size_t>& classes) {
   const std::vector<std::size_t> sizes = group_sizes(groups);
   std::vector<std::size_t> order = all_rows(sizes.size());
   Random(seed).shuffle(order);
+  std::vector<double> class_of(sizes.size());
+  for (std::size_t row = 0; row < classes.size(); ++row)
+    class_of[groups[row]] += static_cast<double>(classes[row]) / static_cast<double>(sizes[groups[row]]);
+  std::ranges::stable_sort(order, {}, [&](std::size_t group) { return std::round(class_of[group]); });
 
   std::vector<std::size_t> fold_sizes(std::min(count, count_groups(groups)));
   std::vector<std::size_t> fold_of(sizes.size());

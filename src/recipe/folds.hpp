@@ -18,7 +18,9 @@ struct Fold {
 std::size_t count_groups(std::span<const std::size_t> groups);
 
 /// Deals whole groups at random into `count` folds of similar size, or one fold for each group where there are fewer.
-/// It never sees the target.
-std::vector<Fold> make_folds(std::span<const std::size_t> groups, std::size_t count, Seed seed);
+/// With a class for each row, the classes are dealt in turn, so that each is spread evenly; a group takes its rows'
+/// mean.
+std::vector<Fold> make_folds(std::span<const std::size_t> groups, std::size_t count, Seed seed,
+                             const std::vector<std::size_t>& classes = {});
 
 }  // namespace limno

@@ -15,9 +15,14 @@ struct ColourScale {
   /// From 0 at the low end to 1 at the high end.
   [[nodiscard]] double share(double value) const;
   [[nodiscard]] double value_at(double share) const;
-  /// Viridis: even in lightness, and safe for colour-blind readers.
+
   [[nodiscard]] Rgba colour(double value) const;
 };
+
+/// Even in lightness from 0 to 1, and safe for colour-blind readers.
+Rgba viridis(double share);
+/// Blue at 0, through white, to red at 1.
+Rgba diverging(double share);
 
 inline constexpr Rgba land_colour{226, 222, 213, 255};
 inline constexpr Rgba withheld_colour{217, 95, 142, 255};

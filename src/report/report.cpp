@@ -2,28 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <inja/inja.hpp>
-#include <report_page.hpp>
+#include <report_body.hpp>
 
 #include "core/text.hpp"
-#include "core/version.hpp"
+
 #include "model/explain.hpp"
 #include "report/figures.hpp"
-
-// The template only lays text out. Every text that could come from a user is escaped here, on its way in.
+#include "report/page.hpp"
 
 namespace limno {
 namespace {
 
-using Json = inja::json;
+using Json = nlohmann::json;
 
 Json scores_row(const std::string& name, const Scores& scores) {
-  return {{"name", escape_markup(name)},
-          {"r2", fmt::format("{:.2f}", scores.r2)},
-          {"rmse", rounded(scores.rmse)},
-          {"mae", rounded(scores.mae)},
-          {"mre", fmt::format("{:.1f}%", 100 * scores.mre)},
-          {"log_error", fmt::format("{:.3f}", scores.log_error)}};
+  Json row = scores_entry(scores);
+  row["name"] = escape_markup(name);
+  return row;
 }
 
 Json map_entry(const ReportMap& map, const ReportTarget& target) {
@@ -40,6 +35,8 @@ Json map_entry(const ReportMap& map, const ReportTarget& target) {
 Json target_entry(const ReportTarget& target) {
   const Model& model = target.model;
   const Validation& validation = model.validation;
+  Json scores = Json::array({scores_row("limno (" + model.recipe + ")", validation.scores)});
+  for (const auto& [name, baseline] : baselines(validation)) scores.push_back(scores_row(name, baseline));
   Json maps = Json::array();
   for (const ReportMap& map : target.maps) maps.push_back(map_entry(map, target));
   return {{"label", escape_markup(label(model.target))},
@@ -52,9 +49,12 @@ Json target_entry(const ReportTarget& target) {
           {"validation_text", escape_markup(explain_validation(validation))},
           {"interval_text", explain_interval(validation)},
           {"factor", fmt::format("{:.2f}", validation.interval_factor)},
-          {"scores", Json::array({scores_row("limno (" + model.recipe + ")", validation.scores),
-                                  scores_row("Best single band or ratio", validation.ratio_baseline),
-                                  scores_row("The samples' mean", validation.mean_baseline)})},
+          {"outliers_text", escape_markup(explain_outliers(validation))},
+          {"learners", escape_markup(explain_combination(model.choices))},
+          {"notes", escape_markup(join(model.choices.notes, "; "))},
+          {"grouped", !validation.group.empty()},
+          {"scores", std::move(scores)},
+          {"mean_mre", score_text(validation.mean_baseline, &Scores::mre)},
           {"best_ratio", escape_markup(validation.best_ratio)},
           {"scatter", scatter_figure(model)},
           {"maps", std::move(maps)}};
@@ -65,7 +65,7 @@ Json target_entry(const ReportTarget& target) {
 std::string to_html(const Report& report) {
   const Model& first = report.targets.front().model;
   Json page{{"title", escape_markup(report.title)},
-            {"version", version()},
+
             {"seed", first.seed},
             {"radius_m", fmt::format("{:g}", first.preparation.radius_m)},
             {"simulated", report.simulated},
@@ -94,7 +94,7 @@ std::string to_html(const Report& report) {
                                 {"reason", escape_markup(sample.reason)}});
   }
   for (const std::string& warning : report.warnings) page["warnings"].push_back(escape_markup(warning));
-  return inja::Environment().render(report_page, page);
+  return render_page(report_body, std::move(page));
 }
 
 }  // namespace limno

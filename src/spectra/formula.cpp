@@ -8,8 +8,8 @@
 namespace limno {
 namespace {
 
-constexpr std::array<std::string_view, 11> op_names{"input", "constant", "add", "subtract", "multiply", "divide",
-                                                    "nd",    "log",      "exp", "sqrt",     "square"};
+constexpr auto op_names = std::to_array<std::string_view>(
+    {"input", "constant", "add", "subtract", "multiply", "divide", "nd", "min", "max", "log", "exp", "sqrt", "square"});
 
 constexpr std::size_t chunk_rows = 128;
 using Chunk = std::array<float, chunk_rows>;
@@ -42,6 +42,12 @@ void run(Op op, float* a, const float* b, std::size_t count) {
     case Op::nd:
       combine(a, b, count, [](float x, float y) { return (x - y) / (x + y); });
       break;
+    case Op::min:
+      combine(a, b, count, [](float x, float y) { return y < x || std::isnan(y) ? y : x; });
+      break;
+    case Op::max:
+      combine(a, b, count, [](float x, float y) { return y > x || std::isnan(y) ? y : x; });
+      break;
     case Op::log:
       transform(a, count, [](float x) { return portable_log(x); });
       break;
@@ -64,7 +70,7 @@ void run(Op op, float* a, const float* b, std::size_t count) {
 
 int operand_count(Op op) {
   if (op <= Op::constant) return 0;
-  return op <= Op::nd ? 2 : 1;
+  return op <= Op::max ? 2 : 1;
 }
 
 std::string_view op_name(Op op) { return op_names.at(static_cast<std::size_t>(op)); }

@@ -10,7 +10,7 @@
 
 namespace limno {
 
-enum class Op : std::uint8_t { input, constant, add, subtract, multiply, divide, nd, log, exp, sqrt, square };
+enum class Op : std::uint8_t { input, constant, add, subtract, multiply, divide, nd, min, max, log, exp, sqrt, square };
 
 /// How many values an operation takes from the stack.
 int operand_count(Op op);
@@ -47,8 +47,9 @@ void evaluate(const Formula& formula, std::span<const float* const> inputs, std:
 /// "log(730/650)", given the inputs' names.
 std::string to_text(const Formula& formula, std::span<const std::string> names);
 
-/// Reads + - * /, brackets, log, exp, sqrt, square and nd(a, b) = (a - b) / (a + b). A number under 200 is a constant.
-/// Any other number or word, or a name in [square brackets], goes to `input_of`, which gives its index or fails.
+/// Reads + - * /, brackets, log, exp, sqrt, square, min, max and nd(a, b) = (a - b) / (a + b). A number under 200 is a
+/// constant. Any other number or word, or a name in [square brackets], goes to `input_of`, which gives its index or
+/// fails.
 Formula parse_formula(std::string_view text, const std::function<std::size_t(const std::string&)>& input_of);
 
 }  // namespace limno

@@ -81,9 +81,9 @@ class Parser {
   Formula call(const std::string& name) {
     const auto op = find_op(name == "ln" ? "log" : name);
     if (!op || *op < Op::nd)
-      fail("the formula \"{}\" calls {}. The functions are log, exp, sqrt, square and nd", whole_, name);
+      fail("the formula \"{}\" calls {}. The functions are log, exp, sqrt, square, min, max and nd", whole_, name);
     Formula formula = sum();
-    if (*op == Op::nd) {
+    if (operand_count(*op) == 2) {
       expect(',');
       formula = apply(*op, std::move(formula), sum());
     } else {
@@ -105,7 +105,7 @@ struct Phrase {
 };
 
 Phrase infix(Op op, const Phrase& left, const Phrase& right) {
-  if (op == Op::nd) return {fmt::format("nd({},{})", left.text, right.text)};
+  if (op >= Op::nd) return {fmt::format("{}({},{})", op_name(op), left.text, right.text)};
   const int tightness = op == Op::add || op == Op::subtract ? 0 : 1;
   const auto bracketed = [](const Phrase& phrase, bool needed) {
     return needed ? "(" + phrase.text + ")" : phrase.text;

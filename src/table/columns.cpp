@@ -9,6 +9,8 @@
 #include "core/matrix.hpp"
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
+#include "table/companions.hpp"
+#include "table/dates.hpp"
 
 namespace limno {
 namespace {
@@ -31,7 +33,31 @@ Columns::Columns(const Table& table, const std::vector<std::string>& units) : ta
       fail("{}: columns {} and {} are both \"{}\". Rename or remove one", table.source, first->second, size(), text);
   }
   for (const std::string& declaration : units) declare_unit(declaration);
+  attach_companions(table, meanings_);
+  adopt_date_column();
   for (std::size_t column = 0; column < size(); ++column) settle_rivals(column);
+}
+
+void Columns::adopt_date_column() {
+  if (find(Role::date)) return;
+  Rows candidates = all_rows(size());
+  std::erase_if(candidates,
+                [&](std::size_t c) { return meanings_[c].role != Role::other || !may_be_sampling_date(*table_, c); });
+  if (candidates.size() == 1) meanings_[candidates.front()].role = Role::date;
+}
+
+std::vector<std::string> Columns::warnings() const {
+  std::vector<std::string> warnings = table_->skipped;
+  for (std::size_t c = 0; c < size(); ++c) {
+    const auto stated = read_header(table_->header[c]).conversion;
+    const bool is_bare = meanings_[c].parameter && fold(table_->header[c]) == meanings_[c].parameter->name;
+    if (!meanings_[c].declared || !stated || is_bare ||
+        stated->factor == meanings_[c].conversion.value_or(*stated).factor)
+      continue;
+    warnings.push_back(fmt::format("{}: \"{}\" is read in the declared unit, and not in the one that its header gives",
+                                   table_->source, table_->header[c]));
+  }
+  return warnings;
 }
 
 void Columns::declare_unit(const std::string& declaration) {
@@ -71,6 +97,9 @@ void Columns::settle_rivals(std::size_t column) {
       return other.conversion && other.parameter == meaning.parameter;
     });
     if (holders == 1) meaning.name = meaning.parameter->name;
+    for (const auto companion : {meaning.unit_column, meaning.qualifier_column}) {
+      if (companion && holders == 1) meanings_[*companion].name.clear();
+    }
     if (holders > 1 && meaning.declared) {
       fail(
           "{}: several columns hold {}, so a declared unit could end up on the wrong one. Put the unit of \"{}\" in "
@@ -129,6 +158,16 @@ std::vector<double> Columns::wavelengths_nm() const {
 }
 
 Reading Columns::read(std::size_t record, std::size_t column) const {
+  Reading reading = read_converted(record, column);
+  if (const auto qualifiers = meanings_[column].qualifier_column; qualifiers && reading.has_number()) {
+    const std::string& qualifier = table_->records[record].cells[*qualifiers];
+    if (qualifier.starts_with('<')) reading.kind = Reading::Kind::below;
+    if (qualifier.starts_with('>')) reading.kind = Reading::Kind::above;
+  }
+  return reading;
+}
+
+Reading Columns::read_converted(std::size_t record, std::size_t column) const {
   Reading reading = read_cell(*table_, record, column);
   std::optional<Conversion> convert = meanings_[column].conversion;
   if (convert && reading.kind == Reading::Kind::unreadable) {
@@ -137,6 +176,12 @@ Reading Columns::read(std::size_t record, std::size_t column) const {
     const std::size_t unit = std::min(cell.find_first_not_of("0123456789.,<>=+- "), cell.size());
     convert = find_conversion(*meanings_[column].parameter, key_of(cell.substr(unit)));
     if (convert && unit > 0) reading = read_cell(*table_, record, column, cell.substr(0, unit));
+  } else if (const auto units = meanings_[column].unit_column; units && reading.has_number()) {
+    const std::string& unit = table_->records[record].cells[*units];
+    convert = find_conversion(*meanings_[column].parameter, key_of(unit));
+    if (!convert)
+      fail("{}: \"{}\" is not a unit of {} that limno knows. Give one on every row", table_->place(record), unit,
+           meanings_[column].parameter->name);
   }
   if (convert) reading.value = (*convert)(reading.value);
   return reading;

@@ -11,10 +11,14 @@
 namespace limno {
 
 struct ColumnMeaning : Header {
-  /// The header under which limno writes the column: a parameter's own name only where that is unambiguous.
+  /// The header under which limno writes the column: a parameter's own name only where that is unambiguous, and
+  /// nothing for a column that has gone into another's values.
   std::string name;
   /// The user named the unit, and so answers for the values.
   bool declared = false;
+  /// Columns that give each row's unit, and its < or >.
+  std::optional<std::size_t> unit_column;
+  std::optional<std::size_t> qualifier_column;
 };
 
 /// The meaning of each column of a table, which must outlive it. At most one column plays each descriptive role.
@@ -35,6 +39,9 @@ class Columns {
   [[nodiscard]] std::vector<std::size_t> bands() const;
   [[nodiscard]] std::vector<double> wavelengths_nm() const;
 
+  /// Skipped rows, and declared units that contradict their headers.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
   /// A cell in limno's unit for its parameter.
   [[nodiscard]] Reading read(std::size_t record, std::size_t column) const;
   /// Fails on the first value that is too high for the column's unit, unless the unit was declared.
@@ -47,6 +54,8 @@ class Columns {
  private:
   void declare_unit(const std::string& declaration);
   void settle_rivals(std::size_t column);
+  void adopt_date_column();
+  [[nodiscard]] Reading read_converted(std::size_t record, std::size_t column) const;
 
   const Table* table_;
   std::vector<ColumnMeaning> meanings_;

@@ -112,4 +112,51 @@ std::vector<std::optional<Date>> read_dates(const Table& table, std::size_t colu
   return dates;
 }
 
+bool may_be_sampling_date(const Table& table, std::size_t column) {
+  const std::string key = key_of(table.header[column]);
+  const auto mentions = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return key.contains(word); });
+  };
+  if (mentions({"analy", "analis", "receiv", "report", "process", "enter", "updat", "lab", "image", "flight", "分析"}))
+    return false;
+  const bool named = mentions({"date", "datum", "fecha", "日期", "时间"});
+  std::size_t dates = 0;
+  std::size_t others = 0;
+  for (const Record& record : std::span(table.records).first(std::min<std::size_t>(table.records.size(), 100))) {
+    const std::string& cell = record.cells[column];
+    if (is_blank(cell)) continue;
+    // A bare number is a date only under such a header, and so is a code like 1-2-24.
+    const bool spelled_out =
+        !parse_number(cell, DecimalMark::point) && !parse_number(cell, DecimalMark::comma) && cell.size() >= 8;
+    const Readings readings = named || spelled_out ? read_date(cell) : Readings();
+    ++(readings.day_first || readings.month_first ? dates : others);
+  }
+  return dates > 4 * others;
+}
+
+std::vector<std::optional<Date>> sampling_dates(const Table& table, const Columns& columns) {
+  if (const auto column = columns.find(Role::date)) return read_dates(table, *column);
+  std::vector<std::string> candidates;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (columns[column].role == Role::other && may_be_sampling_date(table, column))
+      candidates.push_back(table.header[column]);
+  }
+  if (!candidates.empty())
+    fail("{}: any of {} could be the day of sampling. Rename the right one to date", table.source,
+         join_some(candidates));
+
+  std::vector<std::optional<Date>> dates(table.records.size());
+  const std::array parts{columns.find("year"), columns.find("month"), columns.find("day")};
+  for (std::size_t r = 0; (parts[0] || parts[1]) && r < dates.size(); ++r) {
+    const auto part = [&](std::size_t record, std::size_t i) {
+      return parts.at(i) ? table.records[record].cells[parts.at(i).value_or(0)] : "";
+    };
+    dates[r] = read_date(fmt::format("{}-{}-{}", part(r, 0), part(r, 1), part(r, 2))).day_first;
+    if (!parts[2] && (part(r, 0) != part(0, 0) || part(r, 1) != part(0, 1))) {
+      fail("{}: the samples are from several months or years, and have no day. Add a date column", table.place(r));
+    }
+  }
+  return dates;
+}
+
 }  // namespace limno

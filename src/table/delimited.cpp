@@ -32,6 +32,8 @@ struct Tokens {
   std::vector<Record> records;
   /// The line at which the tokenizer gave up, or 0.
   std::size_t broken_line = 0;
+  /// The first line with a quoted cell that holds a whole row, as two ditto marks make, or 0.
+  std::size_t swallowing_line = 0;
 };
 
 Tokens tokenize(std::string& text, char separator, std::size_t most_records, const std::string& source) {
@@ -50,7 +52,12 @@ Tokens tokenize(std::string& text, char separator, std::size_t most_records, con
     if (!take_gdal_failure().empty() || end <= offset)
       return {.records = std::move(tokens.records), .broken_line = line};
     Record record{.line = line};
-    for (const char* field : fields) record.cells.emplace_back(unguard(trim(field)));
+    for (const std::string_view field : fields) {
+      record.cells.emplace_back(unguard(trim(field)));
+      const bool holds_row =
+          field.contains('\n') && fields.size() > 1 && std::ranges::count(field, separator) + 1 >= fields.size();
+      if (holds_row && tokens.swallowing_line == 0) tokens.swallowing_line = line;
+    }
     require_cells_within_limit(cells += record.cells.size(), source);
     if (!record.cells.empty()) tokens.records.push_back(std::move(record));
     line += static_cast<std::size_t>(std::ranges::count(std::string_view(text).substr(offset, end - offset), '\n'));
@@ -94,10 +101,17 @@ Table read_delimited(const Path& path, const TableOptions& options) {
     fail("{}, line {}: a quotation mark is never closed, or the line is over {} bytes. Mend that line", table.source,
          tokens.broken_line, max_line_bytes);
   }
+  if (tokens.swallowing_line > 0) {
+    fail(
+        "{}, line {}: a quotation mark here makes the next row part of one cell. Remove stray quotation marks, such as "
+        "ditto marks",
+        table.source, tokens.swallowing_line);
+  }
   table.records = std::move(tokens.records);
   table.format = fmt::format("{} text, separated by {}", decoded.encoding,
                              separator == '\t' ? "tabs" : fmt::format("\"{}\"", separator));
   find_layout(table);
+
   return table;
 }
 

@@ -1,6 +1,7 @@
 #include <iconv.h>
 #include <uchardet.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -13,6 +14,10 @@ namespace {
 std::string detect_encoding(const std::string& bytes) {
   const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  // uchardet is sure of UTF-8 only after six characters beyond ASCII, and a lab sheet often has one: the µ in its
+  // header.
+  const std::size_t head = std::min(bytes.find('\n', 65'536), bytes.size());
+  for (int again = 0; again < 5; ++again) uchardet_handle_data(detector.get(), bytes.data(), head);
   uchardet_data_end(detector.get());
   return uchardet_get_charset(detector.get());
 }

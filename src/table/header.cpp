@@ -17,7 +17,8 @@ struct RoleNames {
 };
 
 constexpr std::string_view coordinate_endings =
-    "deg degrees dd decimaldegrees dec decimal dms wgs84 ddwgs84 e n dege degn degreeseast degreesnorth m coord";
+    "deg degrees dd decimaldegrees dec decimal dms wgs84 ddwgs84 e n w s dege degn degw degs degreeseast degreesnorth "
+    "m coord";
 
 constexpr auto role_names = std::to_array<RoleNames>({
     {Role::id, "id sampleid sample samplename samplecode oid muestra 样品编号 编号", ""},
@@ -54,7 +55,9 @@ Header read_header(const std::string& text) {
     for (const RoleNames& known : role_names) {
       const auto rank = find_key(known.names, name);
       if (rank && (rest.empty() || find_key(known.endings, rest)))
-        return {.role = known.role, .rank = 2 * *rank + (rest.empty() ? 0 : 1)};
+        return {.role = known.role,
+                .rank = 2 * *rank + (rest.empty() ? 0 : 1),
+                .counts_backwards = find_key("w s degw degs", rest).has_value()};
     }
     const Parameter* parameter = find_parameter(name);
     if (!parameter) continue;

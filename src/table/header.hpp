@@ -15,6 +15,8 @@ struct Header {
   Role role = Role::other;
   /// Where several columns could play one role, the lowest rank does.
   std::size_t rank = 0;
+  /// Degrees west or south, as in "Longitude (W)".
+  bool counts_backwards = false;
   double wavelength_nm = 0;
   /// Also set where the header starts with a parameter's name but goes on with something that is not one of its units,
   /// as "pH mV" does. The role is then `other`.

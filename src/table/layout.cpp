@@ -36,6 +36,15 @@ bool is_summary(const Record& record) {
   return std::ranges::contains(words, key_of(*std::ranges::find_if(record.cells, has_text)));
 }
 
+/// Whether most of a record's cells are the header's words. Bands' headers are numbers, and so prove nothing.
+bool restates(const Record& record, const std::vector<std::string>& header) {
+  std::size_t same = 0;
+  for (std::size_t c = 0; c < std::min(header.size(), record.cells.size()); ++c) {
+    if (has_text(header[c]) && header[c] == record.cells[c] && !parse_double(header[c])) ++same;
+  }
+  return same >= 2 && 2 * same >= filled(record);
+}
+
 /// The first record that is about as full as a typical one; titles and export details above it are much emptier.
 std::size_t find_header(const std::vector<Record>& records) {
   std::vector<std::size_t> counts(records.size());
@@ -110,6 +119,12 @@ void find_layout(Table& table) {
 
   std::erase_if(table.records, [&](const Record& record) {
     if (record.cells == header_cells) return true;
+    if (restates(record, header_cells)) {
+      fail(
+          "{}, {} {}: the header is repeated with changes, so the rows below may be in other units. Put all the rows "
+          "under one header",
+          table.source, table.line_name, record.line);
+    }
     if (!is_summary(record)) return false;
     table.skipped.push_back(fmt::format("{}, {} {}: skipped as a summary row (\"{}\")", table.source, table.line_name,
                                         record.line, *std::ranges::find_if(record.cells, has_text)));

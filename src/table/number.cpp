@@ -52,8 +52,11 @@ Reading::Kind take_qualifier(std::string& text) {
 struct Evidence {
   bool point = false;
   bool comma = false;
+  /// Beside a plain 860, 2.350 may well be 2350, whatever mark the other columns use.
+  bool hundreds = false;
 
   void add(const std::string& cell) {
+    hundreds = hundreds || (cell.size() == 3 && all_digits(cell));
     if (cell.find_first_of(".,") == std::string::npos || (point && !cell.contains(','))) return;
     std::string text = plain(cell);
     take_qualifier(text);
@@ -89,7 +92,8 @@ std::vector<DecimalMark> find_decimal_marks(const Table& table) {
   const Evidence whole{.point = !any_comma || std::ranges::any_of(columns, &Evidence::point), .comma = any_comma};
   std::vector<DecimalMark> marks;
   marks.reserve(columns.size());
-  for (const Evidence& column : columns) marks.push_back(column.point || column.comma ? column.mark() : whole.mark());
+  for (const Evidence& column : columns)
+    marks.push_back(column.point || column.comma || column.hundreds ? column.mark() : whole.mark());
   return marks;
 }
 

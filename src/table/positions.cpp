@@ -55,7 +55,10 @@ Positions read_positions(const Table& table, const Columns& columns) {
   for (std::size_t r = 0; r < table.records.size(); ++r) {
     const std::vector<std::string>& cells = table.records[r].cells;
     const auto coordinate = [&](std::size_t column, std::string_view hemispheres) -> std::optional<double> {
-      if (geographic) return parse_degrees(cells[column], hemispheres);
+      const auto signed_by_header = [&](double degrees) {
+        return columns[column].counts_backwards ? -std::abs(degrees) : degrees;
+      };
+      if (geographic) return parse_degrees(cells[column], hemispheres).transform(signed_by_header);
       const Reading reading = read_cell(table, r, column);
       return reading.kind == Reading::Kind::value ? std::optional(reading.value) : std::nullopt;
     };

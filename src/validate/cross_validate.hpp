@@ -14,8 +14,12 @@ using FoldPlan = std::vector<std::vector<Fold>>;
 /// A value for each repeat and row.
 using HeldOut = std::vector<std::vector<double>>;
 
-/// Ten folds of whole groups. Small sets are divided three times, because one division's luck moves their score most.
-FoldPlan plan_folds(std::span<const std::size_t> groups, Seed seed);
+/// `folds` folds of whole groups. With 0, there are ten, and small sets are divided three times, because one division's
+/// luck moves their score most.
+FoldPlan plan_folds(std::span<const std::size_t> groups, Seed seed, std::size_t folds = 0);
+
+/// A graph's estimates. Fails unless each is a positive number.
+std::vector<double> estimates_of(Graph graph, const Matrix& inputs);
 
 /// Runs the whole recipe on each fold's training rows, and predicts its held-out rows.
 HeldOut cross_validate(const Recipe& recipe, const TrainingSet& rows, const FoldPlan& plan, Seed seed,

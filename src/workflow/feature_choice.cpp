@@ -4,7 +4,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "recipe/features.hpp"
 
 namespace limno {
 namespace {
@@ -55,7 +54,7 @@ FeatureChoice choose_features(const Table& table, const Columns& columns, const 
   FeatureChoice choice;
   if (list.empty()) {
     choice.columns = bands_within(table, columns, window);
-    choice.formulas = default_features(choice.columns.size());
+
     return choice;
   }
 

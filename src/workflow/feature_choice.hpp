@@ -13,7 +13,7 @@ namespace limno {
 struct FeatureChoice {
   /// The table's columns that become inputs: bands first, in order of wavelength.
   Rows columns;
-  /// Formulas on those inputs.
+  /// Formulas on those inputs, or none where the recipe's own are to be used.
   std::vector<Formula> formulas;
 };
 

@@ -14,6 +14,8 @@ namespace limno {
 struct FitOptions {
   std::string target;
   std::string recipe = "auto";
+  /// Changes to the recipe, each "KEY=VALUE".
+  std::vector<std::string> settings;
   /// A column whose equal values are held out together.
   std::string group;
   /// See `choose_features`.

@@ -17,12 +17,8 @@ namespace {
 
 /// Runs one step of the real job, and keeps its complaint instead of stopping.
 void note_problem(std::vector<std::string>& problems, const std::function<void()>& step) {
-  try {
-    step();
-  } catch (const Error& error) {
-    if (error.kind() != Error::Kind::bad_input) throw;
-    if (!std::ranges::contains(problems, error.what())) problems.emplace_back(error.what());
-  }
+  const auto outcome = attempt(step);
+  if (!outcome && !std::ranges::contains(problems, outcome.error())) problems.push_back(outcome.error());
 }
 
 /// Medians from small windows spread over the image, so that a large one is inspected at once.
@@ -77,11 +73,10 @@ ImageInspection inspect_image(const Path& path, const ImageOptions& options) {
 TableInspection inspect_table(const Path& path, const TableOptions& options) {
   const Table table = read_table(path, options);
   const Columns columns(table, options.units);
-  TableInspection result{.format = table.format, .rows = table.records.size(), .problems = table.skipped};
+  TableInspection result{.format = table.format, .rows = table.records.size(), .problems = columns.warnings()};
   for (std::size_t column = 0; column < columns.size(); ++column) {
     ColumnSummary summary{.header = table.header[column], .meaning = columns[column]};
     note_problem(result.problems, [&] {
-      if (summary.meaning.role == Role::date) read_dates(table, column);
       for (std::size_t record = 0; summary.meaning.role >= Role::x && record < table.records.size(); ++record) {
         const Reading reading = columns.read(record, column);
         if (!reading.has_number()) continue;
@@ -92,6 +87,7 @@ TableInspection inspect_table(const Path& path, const TableOptions& options) {
     });
     result.columns.push_back(std::move(summary));
   }
+  note_problem(result.problems, [&] { sampling_dates(table, columns); });
   if (columns.bands().empty()) note_problem(result.problems, [&] { read_positions(table, columns); });
   return result;
 }

@@ -71,8 +71,8 @@ void require_believable(const Model& model, const Tally& tally, const std::strin
   }
   if (tally.water == 0) {
     fail(
-        "{}: no pixel is water: {} have no data, {} are outside the outline and {} fail NDWI. Check --bands and "
-        "--water, or lower --ndwi",
+        "{}: no pixel is water: {} have no data, {} are outside the outline and {} fail NDWI. Check --bands, --scale "
+        "and --water, or lower --ndwi",
         image, tally.count(flag::no_data), tally.count(flag::outside_outline), tally.count(flag::not_water));
   }
   if (!extrapolate && 2 * tally.count(flag::beyond_samples) > tally.water) {

@@ -110,8 +110,8 @@ void adopt_names(const MatchOptions& options, const Columns& columns, std::vecto
 
 MatchResult match_samples(const MatchOptions& options, const Observer& observer) {
   const Table sheet = read_table(options.samples, options.table);
-  std::ranges::for_each(sheet.skipped, observer.warn);
   const Columns columns(sheet, options.table.units);
+  std::ranges::for_each(columns.warnings(), observer.warn);
   for (std::size_t column = 0; column < columns.size(); ++column) columns.require_plausible(column);
   const Positions positions = read_positions(sheet, columns);
 

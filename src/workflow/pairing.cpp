@@ -14,19 +14,17 @@ Pairing::Pairing(const Table& table, const Columns& columns, std::vector<FlightI
       columns_(&columns),
       flights_(std::move(flights)),
       max_days_(max_days),
-      dates_(table.records.size()) {
+      dates_(sampling_dates(table, columns)) {
   std::set<std::string> names;
   for (const FlightIdentity& flight : flights_) {
     if (!names.insert(fold(flight.name)).second)
       fail("two flights are both named \"{}\". Rename one image, or name the flights in a project file", flight.name);
   }
-  if (const auto column = columns.find(Role::date)) dates_ = read_dates(table, *column);
-  std::set<Date> days;
+
   for (std::size_t record = 0; record < table.records.size(); ++record) {
     by_name_ = by_name_ || named_flight(record);
-    if (const auto day = dates_[record]) days.insert(*day);
+    by_date_ = by_date_ || dates_[record];
   }
-  several_dates_ = days.size() > 1;
 }
 
 std::optional<std::size_t> Pairing::named_flight(std::size_t record) const {
@@ -41,8 +39,8 @@ std::expected<std::vector<Candidate>, std::string> Pairing::candidates(std::size
   const std::optional<Date> day = dates_[record];
   if (by_name_ && !named && !name.empty())
     return std::unexpected(fmt::format("its flight, {}, is not among the images", name));
-  if (!named && !day && (several_dates_ || by_name_))
-    return std::unexpected("it has no date or flight name, so its flight is unknown");
+  if (!named && !day && (by_date_ || by_name_))
+    return std::unexpected("it has no date or flight name, so its flight is unknown; fill one in on every row");
 
   std::vector<Candidate> found;
   std::optional<std::pair<int, std::size_t>> nearest_miss;

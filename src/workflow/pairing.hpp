@@ -44,7 +44,7 @@ class Pairing {
   int max_days_;
   std::vector<std::optional<Date>> dates_;
   bool by_name_ = false;
-  bool several_dates_ = false;
+  bool by_date_ = false;
 };
 
 }  // namespace limno

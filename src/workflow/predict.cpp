@@ -70,8 +70,9 @@ PredictResult predict_to_file(const Path& model_path, const Path& table_path, co
   const Path staged = staging.add(output.filename());
   const Model model = load_model(model_path);
   const Table table = read_table(table_path, table_options);
-  std::ranges::for_each(table.skipped, observer.warn);
-  PredictResult result = predict_table(model, table, Columns(table, table_options.units), scaling);
+  const Columns columns(table, table_options.units);
+  std::ranges::for_each(columns.warnings(), observer.warn);
+  PredictResult result = predict_table(model, table, columns, scaling);
   if (model.validation.verdict == Verdict::no_skill)
     observer.warn("the model has no skill: its predictions are no better than the samples' mean");
   write_file(staged, to_csv(result.table));

@@ -6,7 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "recipe/recipe.hpp"
+#include "recipe/pipeline.hpp"
 
 namespace limno {
 namespace {
@@ -144,7 +144,8 @@ TableOptions read_table_options(const Section& top) {
 }
 
 FitOptions read_fit_options(const Section& top) {
-  FitOptions options{.group = top.text("group").value_or(""),
+  FitOptions options{.settings = top.list("set"),
+                     .group = top.text("group").value_or(""),
                      .features = join(top.list("features"), ","),
                      .seed = static_cast<std::uint32_t>(top.number("seed", 0, UINT32_MAX).value_or(0))};
   if (const std::size_t recipe = top.choice("recipe", recipe_names())) options.recipe = recipe_names()[recipe - 1];
@@ -166,6 +167,16 @@ toml::table parse(const Path& path) {
 
 }  // namespace
 
+std::string project_key_hint(const std::string& message) {
+  if (message.contains("--unit")) return R"(. In a project file: units = { "COLUMN" = "UNIT" })";
+  const std::size_t option = message.find(" --");
+  if (option == std::string::npos) return "";
+  std::string key =
+      message.substr(option + 3, message.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", option + 3) - option - 3);
+  std::ranges::replace(key, '-', '_');
+  return message.contains("project file") ? "" : fmt::format(". In a project file an option is a key: {} = ...", key);
+}
+
 Project load_project(const Path& path) {
   const toml::table root = parse(path);
   if (const int version = root["version"].value_or(1); version > project_format_version) {
@@ -175,7 +186,7 @@ Project load_project(const Path& path) {
   const Section top(root, path,
                     "version title simulated samples targets flights water bands scale offset radius ndwi max_days "
                     "sheet encoding crs "
-                    "decimal date_order units recipe group features wavelengths seed extrapolate force");
+                    "decimal date_order units recipe set group features wavelengths seed extrapolate force");
   static_cast<void>(top.number("version", 1, project_format_version));
   Project project{
       .title = top.text("title").value_or(path.stem().string()),

@@ -25,4 +25,7 @@ struct Project {
 /// Paths in the file are taken from its own folder.
 Project load_project(const Path& path);
 
+/// What to add to a message that advises command-line options, for a user who has a project file instead.
+std::string project_key_hint(const std::string& message);
+
 }  // namespace limno

@@ -4,7 +4,9 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "model/explain.hpp"
 #include "model/model_file.hpp"
+#include "validate/train.hpp"
 #include "workflow/map.hpp"
 #include "workflow/preview.hpp"
 
@@ -66,6 +68,11 @@ ReportTarget map_target(const Project& project, const MatchResult& matched, FitR
     });
     MapPreview preview = read_preview(MapFiles(staging.scratch(name)), known.grid);
     std::vector<SampleMark> marks = marks_on(f, matched, fitted, preview);
+    if (marks.empty() && model.validation.group.empty()) {
+      observer.warn(fmt::format(
+          R"(the flight {} has no sample of {}, so the error of its map is untested. group = "flight" tests it)",
+          known.name, model.target.name));
+    }
     target.maps.push_back({.flight = known.name,
                            .date = known.date.transform(iso).value_or(""),
                            .file = name.string(),
@@ -120,6 +127,12 @@ Report run_staged(const Project& project, Staging& staging, const Observer& oute
                           .begin = outer.begin};
 
   const MatchResult matched = match_samples(project.match, observer);
+  if (matched.places.size() < min_samples && !matched.left_out.empty()) {
+    const LeftOut& typical = matched.left_out[matched.left_out.size() / 2];
+    fail("{}: too few samples: {} matched, {} left out, and at least {} are needed. For example {} ({}): {}",
+         matched.matchups.source, matched.places.size(), matched.left_out.size(), min_samples, typical.id,
+         typical.place, typical.reason);
+  }
   write_file(staging.add("matchups.csv"), to_csv(matched.matchups));
   Report report = describe_survey(project, matched);
   note_left_out(report, matched.left_out, "every target");
@@ -131,11 +144,19 @@ Report run_staged(const Project& project, Staging& staging, const Observer& oute
     FitOptions options = project.fit;
     options.target = target;
     fits.push_back(fit_table(matched.matchups, columns, options, observer));
-    note_left_out(report, fits.back().left_out, fits.back().model.target.name);
+    const Model& model = fits.back().model;
+    note_left_out(report, fits.back().left_out, model.target.name);
+    if (const std::string outliers = explain_outliers(model.validation); !outliers.empty())
+      outer.warn(model.target.name + ": " + outliers);
   }
   for (FitResult& fitted : fits)
     report.targets.push_back(map_target(project, matched, std::move(fitted), staging, observer));
 
+  for (const Path& other : staging.others_in("maps")) {
+    if (other.filename().string().ends_with("_flags.tif"))
+      observer.warn(fmt::format("{} and the files named like it are from an earlier run, and are not in this report",
+                                other.string()));
+  }
   report.warnings = std::move(warnings);
   write_file(report_path, to_html(report));
   staging.commit();
@@ -153,7 +174,9 @@ RunResult run_project(const Path& project_path, const RunOptions& options, const
   std::vector<Path> inputs = input_files(project.match);
   inputs.push_back(project_path);
   Staging staging(folder, inputs);
-  return {.report_path = folder / report_name, .report = run_staged(project, staging, observer)};
+  auto report = attempt([&] { return run_staged(project, staging, observer); });
+  if (!report) fail("{}{}", report.error(), project_key_hint(report.error()));
+  return {.report_path = folder / report_name, .report = std::move(*report)};
 }
 
 RunResult run_demo(const SurveyOptions& options, const Path& folder, const Observer& observer) {

@@ -87,16 +87,27 @@ std::optional<double> read_setting(const Table& table, const Columns& columns, c
 }
 
 void require_finite_features(const Table& table, const PreparedStudy& prepared) {
-  std::vector<std::string> names;
-  for (const Input& input : prepared.study.inputs) names.push_back(input.name);
-  for (const Formula& feature : prepared.features) {
+  for (const Formula& feature : prepared.study.features) {
     const std::vector<float> values = feature_values(feature, prepared.study.rows.inputs);
     for (std::size_t row = 0; row < values.size(); ++row) {
       if (!std::isfinite(values[row]))
         fail("{}: the feature {} has no finite value here. Change the formula", table.place(prepared.records[row]),
-             to_text(feature, names));
+             to_text(feature, prepared.study.space().names));
     }
   }
+}
+
+void require_samples(const Table& table, const PreparedStudy& prepared) {
+  if (prepared.records.size() < min_samples && !prepared.left_out.empty()) {
+    const LeftOut& first = prepared.left_out.front();
+    fail(
+        "{}: too few samples: {} of {} can be used for {}, and at least {} are needed. For example, {} was left out "
+        "because {}",
+        table.source, prepared.records.size(), table.records.size(), prepared.study.target.name, min_samples,
+        first.place, first.reason);
+  }
+  if (const auto enough = attempt([&] { require_enough(prepared.study); }); !enough)
+    fail("{}: {}", table.source, enough.error());
 }
 
 std::size_t find_target(const Table& table, const Columns& columns, const std::string& name) {
@@ -116,10 +127,11 @@ Matrix to_matrix(const std::vector<std::vector<float>>& rows, std::size_t column
 
 }  // namespace
 
-PreparedStudy prepare_study(const Table& table, const Columns& columns, const FitOptions& options) {
+PreparedStudy prepare_study(const Table& table, const Columns& columns, const FitOptions& options,
+                            const Observer& observer) {
   const std::size_t target = find_target(table, columns, options.target);
   FeatureChoice choice = choose_features(table, columns, options.features, options.wavelengths, target);
-  PreparedStudy prepared{.features = std::move(choice.formulas)};
+  PreparedStudy prepared{.study = {.features = std::move(choice.formulas)}};
   Study& study = prepared.study;
   study.target = {.name = columns[target].name, .unit = columns[target].unit};
   for (const std::size_t column : choice.columns) {
@@ -131,6 +143,7 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
 
   std::vector<std::vector<float>> rows;
   std::vector<std::size_t> impossible;
+  std::size_t censored = 0;
   for (std::size_t record = 0; record < table.records.size(); ++record) {
     const auto value = read_value(table, columns, record, target);
     auto inputs =
@@ -149,7 +162,7 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
           table.place(record), study.target.name, *value);
     }
     if (*flags != 0) ++prepared.floored;
-    if (columns.read(record, target).kind != Reading::Kind::value) ++prepared.censored;
+    if (columns.read(record, target).kind != Reading::Kind::value) ++censored;
     rows.push_back(std::move(*inputs));
     study.rows.target.push_back(*value);
     study.ids.push_back(columns.id(record));
@@ -172,10 +185,19 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
     study.group_name = columns[column].name;
     study.rows.groups = number_groups(column_keys(table, columns, column, prepared.records));
   }
+  if (columns.find(Role::flight)) {
+    std::vector<std::string> names;
+    for (const std::size_t record : prepared.records) names.push_back(fold(columns.text(record, Role::flight)));
+    study.flights = number_groups(names);
+  }
   study.preparation = {
       .radius_m = std::max(0.0, read_setting(table, columns, radius_column, prepared.records).value_or(0)),
       .ndwi_min = read_setting(table, columns, ndwi_column, prepared.records)};
   require_finite_features(table, prepared);
+  require_samples(table, prepared);
+  if (censored > 0)
+    observer.warn(fmt::format("{} has {} given as a limit: <x counts as x/2, and >x as x", study.target.name,
+                              counted(censored, "value")));
   return prepared;
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "workflow/fit.hpp"
+#include "workflow/compare.hpp"
 #include "workflow/inspect.hpp"
 #include "workflow/map.hpp"
 #include "workflow/predict.hpp"
@@ -14,6 +14,7 @@ namespace limno {
 
 std::string summary_text(const MatchResult& result);
 std::string summary_text(const FitResult& result);
+std::string summary_text(const CompareResult& result);
 std::string summary_text(const PredictResult& result);
 std::string summary_text(const MapResult& result);
 std::string summary_text(const RunResult& result);
@@ -21,6 +22,7 @@ std::string summary_text(const Inspection& inspection);
 
 std::string summary_json(const MatchResult& result);
 std::string summary_json(const FitResult& result);
+std::string summary_json(const CompareResult& result);
 std::string summary_json(const PredictResult& result);
 std::string summary_json(const MapResult& result);
 std::string summary_json(const RunResult& result);

@@ -29,10 +29,15 @@ JsonOut model_summary(const Model& model) {
           {"unit", or_null(model.target.unit)},
           {"rows", validation.samples.size()},
           {"recipe", model.recipe},
+          {"settings", model.settings},
           {"seed", model.seed},
           {"verdict", verdict_name(validation.verdict)},
           {"validation", errors},
-          {"baselines", {{"mean", write_scores(validation.mean_baseline)}, {"best_ratio", ratio}}},
+          {"baselines",
+           {{"mean", write_scores(validation.mean_baseline)},
+            {"best_ratio", ratio},
+            {"flight_mean", or_null(validation.flight_baseline.transform(write_scores))}}},
+          {"choices", write_choices(model.choices)},
           {"preparation", write_preparation(model.preparation)},
           {"inputs", write_inputs(model.inputs)}};
 }
@@ -107,6 +112,27 @@ std::string summary_json(const FitResult& result) {
   json["floored"] = result.floored;
   json["left_out"] = list_of(result.left_out, left_out_entry);
   return lay_out(json);
+}
+
+std::string summary_json(const CompareResult& result) {
+  const auto row_entry = [](const Standing& standing) {
+    JsonOut json{{"family", standing.family}, {"recipe", standing.name}};
+    json.update(standing.failure.empty() ? JsonOut{{"validation", write_scores(standing.held_out)},
+                                                   {"low", write_scores(standing.low)},
+                                                   {"high", write_scores(standing.high)},
+                                                   {"tied_with_lowest", standing.tied_with_lowest},
+                                                   {"training", write_scores(standing.training)},
+                                                   {"seconds", standing.seconds}}
+                                         : JsonOut{{"failure", standing.failure}});
+    return json;
+  };
+  const auto target_entry = [&](const ComparedTarget& target) -> JsonOut {
+    const Comparison& comparison = target.comparison;
+    return {{"target", comparison.study.target.name}, {"unit", or_null(comparison.study.target.unit)},
+            {"rows", comparison.study.ids.size()},    {"held_out", comparison.scored.size()},
+            {"folds", comparison.folds.size()},       {"recipes", list_of(comparison.standings, row_entry)}};
+  };
+  return lay_out({{"page", result.page_path.string()}, {"targets", list_of(result.targets, target_entry)}});
 }
 
 std::string summary_json(const PredictResult& result) {

@@ -44,30 +44,43 @@ std::string problem_lines(const std::vector<std::string>& problems) {
 }
 
 std::vector<std::string> scores_row(const std::string& name, const Scores& scores) {
-  return {name,
-          fmt::format("{:5.2f}", scores.r2),
-          rounded(scores.rmse),
-          rounded(scores.mae),
-          fmt::format("{:.1f}%", 100 * scores.mre),
-          fmt::format("{:.3f}", scores.log_error)};
+  std::vector<std::string> cells{name};
+  for (const auto& [key, field] : score_fields)
+    cells.push_back(fmt::format("{:>{}}", score_text(scores, field), field == &Scores::r2 ? 5 : 0));
+  return cells;
+}
+
+std::string choice_lines(const Model& model) {
+  std::string text = line("Learners: " + explain_combination(model.choices));
+  for (const MemberChoice& member : model.choices.members) {
+    if (!member.features.empty())
+      text += line(
+          fmt::format("  {} reads {} (VIF {})", member.learner, join_some(member.features, 12), explain_vif(member)));
+    const bool were_chosen = !model.settings.empty() || model.recipe == "ratios";
+    if (were_chosen && !member.settings.empty())
+      text += line(fmt::format("  {} has {}", member.learner, explain_settings(member)));
+  }
+  for (const std::string& note : model.choices.notes) text += line("Note: " + note);
+  return text;
 }
 
 std::string describe(const Model& model) {
   const Validation& validation = model.validation;
   std::vector<std::string> inputs;
   for (const Input& input : model.inputs) inputs.push_back(input.name);
+  Cells rows{{"Held-out errors", "   R²", "RMSE", "MAE", "MRE", "Log error"},
+             scores_row(model.recipe, validation.scores)};
+  for (const auto& [name, scores] : baselines(validation)) rows.push_back(scores_row(name, scores));
+  rows[2][0] += ", " + validation.best_ratio;
+  const std::string outliers = explain_outliers(validation);
   const double radius_m = model.preparation.radius_m;
   return line(fmt::format("Model of {} from {}: {}", label(model.target), counted(validation.samples.size(), "sample"),
                           verdict_name(validation.verdict))) +
          line(fmt::format("Reads {}{}", join_some(inputs),
                           radius_m > 0 ? fmt::format(", as medians within {} m", radius_m) : "")) +
-         "\n" +
-         aligned({{"Held-out errors", "   R²", "RMSE", "MAE", "MRE", "Log error"},
-                  scores_row(model.recipe, validation.scores),
-                  scores_row("best ratio, " + validation.best_ratio, validation.ratio_baseline),
-                  scores_row("the samples' mean", validation.mean_baseline)}) +
-         "\n" + line(explain_verdict(validation)) + line(explain_validation(validation)) +
-         line(explain_interval(validation));
+         choice_lines(model) + "\n" + aligned(rows) + "\n" + line(explain_verdict(validation)) +
+         line(explain_validation(validation)) + line(explain_interval(validation)) +
+         (outliers.empty() ? "" : line(outliers));
 }
 
 std::vector<std::string> band_row(const BandSummary& band) {
@@ -98,6 +111,7 @@ std::string describe(const ImageInspection& image) {
 
 std::string read_as(const ColumnSummary& column) {
   const ColumnMeaning& meaning = column.meaning;
+  if (meaning.name.empty()) return column.header.empty() ? "not used" : "part of another column";
   if (meaning.role == Role::band) return fmt::format("band at {} nm", meaning.name);
   if (meaning.role < Role::band) return meaning.name;
   return meaning.role == Role::other && column.numbers == 0 ? "text"
@@ -131,6 +145,31 @@ std::string summary_text(const FitResult& result) {
   const std::string floored =
       fmt::format("A band was raised to the floor of {} in {}.", reflectance_floor, counted(result.floored, "sample"));
   return describe(result.model) + (result.floored > 0 ? line(floored) : "") + left_out_lines(result.left_out);
+}
+
+std::string summary_text(const CompareResult& result) {
+  std::string text;
+  for (const ComparedTarget& target : result.targets) {
+    Cells rows{{"Family", "Recipe", "   R²", "RMSE", "MAE", "MRE", "Log error", "Its 90% range", "", "Training R²",
+                "Seconds"}};
+    std::string failures;
+    for (const Standing& standing : target.comparison.standings) {
+      if (!standing.failure.empty()) {
+        failures += line(fmt::format("  {} {} failed: {}", standing.family, standing.name, standing.failure));
+        continue;
+      }
+      rows.push_back({standing.family});
+      rows.back().append_range(scores_row(standing.name, standing.held_out));
+      rows.back().append_range(std::vector<std::string>{
+          score_text(standing.low, &Scores::log_error) + " to " + score_text(standing.high, &Scores::log_error),
+          standing.tied_with_lowest ? "tie" : "", score_text(standing.training, &Scores::r2),
+          fmt::format("{:.2f}", standing.seconds)});
+    }
+    text += line(label(target.comparison.study.target) + ": " + explain_folds(target.comparison)) + aligned(rows) +
+            failures + "\n";
+  }
+  return text + line("A tie cannot be told from the row with the lowest log error.") + line(winner_warning) +
+         line("Page: " + std::filesystem::absolute(result.page_path).lexically_normal().string());
 }
 
 std::string summary_text(const PredictResult& result) {

@@ -1,0 +1,13 @@
+# The Python stack that limno is measured against, and that tests/oracle/make_expected.py asks.
+name: limno-peers
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - scikit-learn
+  - imbalanced-learn
+  - catboost=1.2.10
+  - lightgbm
+  - py-xgboost-cpu
+  - pandas

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace limno {
+
+/// Returns the value at `point`, and fills `gradient`.
+using Objective = std::function<double(std::span<const double> point, std::span<double> gradient)>;
+
+/// Moves `point` towards a minimum by limited-memory BFGS (Nocedal 1980) with a backtracking line search. Returns
+/// whether the value had stopped falling before the iterations ran out.
+bool minimise(const Objective& objective, std::vector<double>& point, std::size_t iterations);
+
+}  // namespace limno

@@ -1,0 +1,184 @@
+// What `--set KEY=VALUE` can change.
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "recipe/pipeline.hpp"
+
+namespace limno {
+namespace {
+
+struct Setting {
+  std::string key;
+  std::string value;
+
+  [[noreturn]] void reject(const std::string& expected) const {
+    fail_usage("the setting {}={} is not valid: {}", key, value, expected);
+  }
+
+  [[nodiscard]] double number(const std::string& text, double least, double most, bool whole) const {
+    const auto parsed = parse_double(text);
+    if (!parsed || *parsed < least || *parsed > most || (whole && *parsed != std::floor(*parsed))) {
+      reject(fmt::format("give a {}number from {:g} to {:g}", whole ? "whole " : "", least, most));
+    }
+    return *parsed;
+  }
+
+  [[nodiscard]] std::size_t count(double least, double most) const {
+    return static_cast<std::size_t>(number(value, least, most, true));
+  }
+
+  template <typename Choice>
+  [[nodiscard]] Choice one_of(const std::vector<std::string>& names) const {
+    const auto found = std::ranges::find(names, value);
+    if (found == names.end()) reject("give one of " + join(names));
+    return static_cast<Choice>(found - names.begin());
+  }
+
+  [[nodiscard]] bool is_on() const { return one_of<int>({"off", "on", "false", "true"}) % 2 == 1; }
+
+  [[nodiscard]] const Learner& learner(const std::string& name) const {
+    if (!find_learner(name)) reject("the learners are " + join(learner_names()));
+    return *find_learner(name);
+  }
+
+  [[nodiscard]] std::vector<std::string> learners() const {
+    std::vector<std::string> names;
+    for (const std::string& name : split(value, ',')) {
+      if (!std::ranges::contains(names, learner(name).name)) names.emplace_back(learner(name).name);
+    }
+    return names;
+  }
+};
+
+Setting read_setting(const std::string& text) {
+  const std::vector<std::string> parts = split(fold(text), '=');
+  if (parts.size() != 2) fail_usage("\"{}\" is not a setting. Write KEY=VALUE, such as forest.trees=200", text);
+  return {.key = parts[0], .value = parts[1]};
+}
+
+struct StepKey {
+  std::string name;
+  void (*apply)(Pipeline&, const Setting&);
+  /// What it needs to have any effect, and whether a pipeline has that. Null where it always has one.
+  const char* needs = nullptr;
+  bool (*has_effect)(const Pipeline&) = nullptr;
+};
+
+bool is_genetic(const Pipeline& p) { return p.steps.selector == Selector::genetic; }
+bool is_stacked(const Pipeline& p) { return p.stacks(); }
+
+std::vector<StepKey> step_keys() {
+  using P = Pipeline&;
+  using S = const Setting&;
+  return {
+      {"formulas", [](P p, S s) { p.steps.formulas = s.one_of<Formulas>({"logs", "grammar", "ratios"}); }},
+      {"bands", [](P p, S s) { p.steps.bands = s.count(1, 5000); }},
+      {"scale", [](P p, S s) { p.steps.log_target = s.one_of<bool>({"linear", "log"}); }},
+      {"classes", [](P p, S s) { p.steps.classes = s.count(2, 20); }, "oversample=on or stratify=on",
+       [](const Pipeline& p) { return p.steps.oversample || p.steps.stratify; }},
+      {"stratify", [](P p, S s) { p.steps.stratify = s.is_on(); }},
+      {"oversample", [](P p, S s) { p.steps.oversample = s.is_on(); }},
+      {"selector", [](P p, S s) { p.steps.selector = s.one_of<Selector>({"none", "genetic", "pearson", "rfe"}); }},
+      {"keep", [](P p, S s) { p.steps.keep = s.count(1, 100); }, "a selector",
+       [](const Pipeline& p) { return p.steps.selector != Selector::none; }},
+      {"population", [](P p, S s) { p.steps.population = s.count(4, 10'000); }, "selector=genetic", is_genetic},
+      {"generations", [](P p, S s) { p.steps.generations = s.count(1, 10'000); }, "selector=genetic", is_genetic},
+      {"vif", [](P p, S s) { p.steps.vif = s.value == "off" ? 0 : s.number(s.value, 1.1, 1e6, false); }},
+      {"learners", [](P p, S s) { p.learners = s.learners(); }},
+      {"tune", [](P p, S s) { p.steps.tune = s.one_of<Tuning>({"none", "random", "grid"}); }},
+      {"trials", [](P p, S s) { p.steps.trials = s.count(1, 10'000); }, "tune=random",
+       [](const Pipeline& p) { return p.steps.tune == Tuning::random; }},
+      {"combine", [](P p, S s) { p.combine = s.one_of<Combination>({"average", "best", "eml1", "eml2", "stack"}); }},
+      {"top", [](P p, S s) { p.tops = s.learners(); }, "combine=stack, eml1 or eml2", is_stacked},
+      {"choose_bases", [](P p, S s) { p.choose_bases = s.is_on(); }, "combine=stack, eml1 or eml2", is_stacked},
+      {"folds", [](P p, S s) { p.steps.folds = s.count(2, 20); }},
+      {"search_rows", [](P p, S s) { p.steps.search_rows = s.count(20, 50'000); }},
+      {"outer_folds", [](P p, S s) { p.outer_folds = s.count(2, 100); }},
+  };
+}
+
+/// The learner of "svm.c", or of a bare "c" where there is only one.
+const Learner& learner_of(const Pipeline& pipeline, const Setting& setting) {
+  const std::size_t dot = setting.key.find('.');
+  if (dot != std::string::npos) return setting.learner(setting.key.substr(0, dot));
+  const Learner& only = *find_learner(pipeline.learners.front());
+  if (pipeline.learners.size() == 1 && std::ranges::contains(only.hyperparameters, setting.key, &Hyperparameter::name))
+    return only;
+  std::vector<std::string> names;
+  for (const StepKey& key : step_keys()) names.push_back(key.name);
+  setting.reject("the keys are " + join(names) + ", and LEARNER.HYPERPARAMETER");
+}
+
+/// One value fixes a hyperparameter; "1:10" and "1,3,10" say where to search for it. Returns whether it is a search.
+bool set_hyperparameter(Pipeline& pipeline, const Setting& setting) {
+  const Learner& learner = learner_of(pipeline, setting);
+  const std::string name = setting.key.substr(setting.key.find('.') + 1);
+  const auto hyperparameter = std::ranges::find(learner.hyperparameters, name, &Hyperparameter::name);
+  if (hyperparameter == learner.hyperparameters.end()) {
+    std::vector<std::string> names;
+    for (const Hyperparameter& known : learner.hyperparameters) names.emplace_back(known.name);
+    setting.reject(fmt::format("{} has {}", learner.name, names.empty() ? "no hyperparameters" : join(names)));
+  }
+  const bool is_range = setting.value.contains(':');
+  std::vector<double> values;
+  for (const std::string& text : split(setting.value, is_range ? ':' : ',')) {
+    values.push_back(setting.number(text, hyperparameter->least, hyperparameter->most, hyperparameter->is_whole()));
+  }
+  const bool by_ratio = hyperparameter->spacing == Spacing::logarithmic;
+  if (is_range && (values.size() != 2 || values[0] >= values[1] || (by_ratio && values[0] == 0))) {
+    setting.reject(fmt::format("a range is LOW:HIGH{}", by_ratio ? ", above zero" : ""));
+  }
+
+  LearnerPlan plan = pipeline.plan_for(std::string(learner.name));
+  plan.ranges.erase(name);
+  if (values.size() == 1) plan.settings.set(name, values[0]);
+  if (values.size() > 1)
+    plan.ranges[name] = is_range ? SearchRange{.low = values[0], .high = values[1]} : SearchRange{.values = values};
+  pipeline.plans[std::string(learner.name)] = plan;
+  return values.size() > 1;
+}
+
+}  // namespace
+
+void apply_settings(Pipeline& pipeline, const std::vector<std::string>& settings) {
+  const std::vector<StepKey> keys = step_keys();
+  // Steps go first, since they say which learner a bare hyperparameter belongs to.
+  std::vector<Setting> hyperparameters;
+  bool tuning_given = false;
+  for (const std::string& text : settings) {
+    const Setting setting = read_setting(text);
+    const auto key = std::ranges::find(keys, setting.key, &StepKey::name);
+    if (key == keys.end()) hyperparameters.push_back(setting);
+    if (key != keys.end()) key->apply(pipeline, setting);
+    tuning_given = tuning_given || setting.key == "tune";
+  }
+  for (const Setting& setting : hyperparameters) {
+    if (!set_hyperparameter(pipeline, setting) || pipeline.steps.tune != Tuning::none) continue;
+    if (tuning_given) setting.reject("a search needs tune=random or tune=grid");
+    pipeline.steps.tune = Tuning::random;
+  }
+}
+
+Pipeline make_pipeline(const std::string& recipe, const std::vector<std::string>& settings) {
+  Pipeline pipeline = preset(recipe);
+  apply_settings(pipeline, settings);
+  const std::vector<StepKey> keys = step_keys();
+  for (const std::string& text : settings) {
+    const Setting setting = read_setting(text);
+    if (const auto key = std::ranges::find(keys, setting.key, &StepKey::name); key != keys.end()) {
+      if (key->has_effect && !key->has_effect(pipeline)) setting.reject(fmt::format("it needs {}", key->needs));
+      continue;
+    }
+    const std::string_view learner = learner_of(pipeline, setting).name;
+    if (!std::ranges::contains(pipeline.learners, learner) &&
+        !(pipeline.stacks() && std::ranges::contains(pipeline.tops, learner))) {
+      setting.reject(fmt::format("this recipe's learners are {}", join(pipeline.learners)));
+    }
+  }
+  return pipeline;
+}
+
+}  // namespace limno

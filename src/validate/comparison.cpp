@@ -1,0 +1,143 @@
+#include "validate/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "core/progress_parts.hpp"
+#include "core/statistics.hpp"
+#include "recipe/baselines.hpp"
+#include "recipe/oversample.hpp"
+#include "recipe/workbench.hpp"
+#include "validate/metrics.hpp"
+#include "validate/uncertainty.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t baseline_count = 2;
+
+/// One contender in one fold.
+struct Trial {
+  Scores training;
+  std::vector<double> held_out;
+  Choices choices;
+  double seconds = 0;
+};
+using Trials = std::vector<std::expected<Trial, std::string>>;
+
+std::vector<Fold> choose_folds(const Study& study, const std::vector<Contender>& contenders, Holdout holdout,
+                               Seed seed) {
+  const Pipeline& last = contenders.back().pipeline;
+  if (holdout == Holdout::none)
+    return outer_folds(study, seed, last.outer_folds > 0 ? last.outer_folds : search_outer_folds).front();
+  const std::vector<double>& target = study.rows.target;
+  const Fold fold =
+      holdout == Holdout::eighty_twenty
+          ? make_folds(study.rows.groups, 5, seed).front()
+          : make_folds(study.rows.groups, 4, seed,
+                       value_classes(last.steps.log_target ? logarithms(target) : target, last.steps.classes))
+                .front();
+  if (fold.held_out.size() < 3 || fold.training.size() < min_samples / 2) {
+    fail("too few samples for one split: it would hold out {} and learn from {}. Leave out --holdout",
+         fold.held_out.size(), fold.training.size());
+  }
+  return {fold};
+}
+
+Trials run_fold(const Study& study, const Fold& fold, const std::vector<Contender>& contenders, Seed seed,
+                const Progress& progress) {
+  const TrainingSet training = study.rows.take_rows(fold.training);
+  const Matrix held_out = study.rows.inputs.take_rows(fold.held_out);
+  const auto judge_fit = [&](Fitted fitted, double seconds) {
+    return Trial{.training = score(training.target, {estimates_of(fitted.graph, training.inputs)}),
+                 .held_out = estimates_of(std::move(fitted.graph), held_out),
+                 .choices = std::move(fitted.choices),
+                 .seconds = seconds};
+  };
+  Trials trials;
+  for (const Recipe& baseline : {mean_recipe(), best_ratio_recipe(study.space().band_count)}) {
+    trials.push_back(attempt([&] { return judge_fit(baseline(training, seed, ignore_progress), 0); }));
+  }
+
+  // Searches take nearly all the time, so they alone move the bar, and the time left is about right.
+  const auto weight = [](const Contender& row) {
+    return row.pipeline.searches() && row.pipeline.learners.size() == 1 ? 1.0 : 0.05;
+  };
+  double total = 0;
+  for (const Contender& contender : contenders) total += weight(contender);
+  double done = 0;
+  Workbench bench(study.space(), training, seed);
+  for (const Contender& contender : contenders) {
+    trials.push_back(attempt([&] {
+      Fitted fitted =
+          bench.fit(contender.pipeline, [&](double part) { progress((done + part * weight(contender)) / total); });
+      return judge_fit(std::move(fitted), bench.last_seconds());
+    }));
+    done += weight(contender);
+  }
+  return trials;
+}
+
+void break_down_errors(Standing& standing, const std::vector<double>& observed) {
+  Rows order = all_rows(observed.size());
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return observed[i]; });
+  std::array<std::vector<double>, 3> residuals;
+  for (std::size_t rank = 0; rank < order.size(); ++rank) {
+    const double residual = std::abs(standing.predicted[order[rank]] - observed[order[rank]]);
+    residuals.at(3 * rank / order.size()).push_back(residual);
+    ++standing.relative_errors.at(
+        static_cast<std::size_t>(std::ranges::lower_bound(relative_error_limits, residual / observed[order[rank]]) -
+                                 relative_error_limits.begin()));
+  }
+  std::ranges::transform(residuals, standing.residual_by_level.begin(),
+                         [](const std::vector<double>& level) { return mean(level); });
+}
+
+/// Gathers one row's trials from all the folds.
+Standing pool(Standing standing, const Comparison& comparison, std::vector<Trials>& by_fold, std::size_t row) {
+  const std::vector<double>& target = comparison.study.rows.target;
+  const auto folds = static_cast<double>(by_fold.size());
+  std::vector<double> predicted(target.size());
+  for (std::size_t f = 0; f < by_fold.size(); ++f) {
+    auto& trial = by_fold[f][row];
+    if (!trial) return {.family = standing.family, .name = standing.name, .failure = trial.error()};
+    put(trial->held_out, comparison.folds[f].held_out, predicted);
+    for (const auto& [name, field] : score_fields) standing.training.*field += trial->training.*field / folds;
+    standing.seconds += trial->seconds / folds;
+    standing.choices.push_back(std::move(trial->choices));
+  }
+  const std::vector<double> observed = take(target, comparison.scored);
+  standing.predicted = take(predicted, comparison.scored);
+  standing.held_out = score(observed, {standing.predicted});
+  break_down_errors(standing, observed);
+  return standing;
+}
+
+}  // namespace
+
+Comparison compare(Study study, const std::vector<Contender>& contenders, Holdout holdout, Seed seed,
+                   const Progress& progress) {
+  Comparison comparison{.holdout = holdout, .folds = choose_folds(study, contenders, holdout, seed)};
+  comparison.study = std::move(study);
+  for (const Fold& fold : comparison.folds) comparison.scored.append_range(fold.held_out);
+  std::ranges::sort(comparison.scored);
+
+  std::vector<Trials> by_fold(comparison.folds.size());
+  ProgressParts parts(progress, by_fold.size());
+  parallel_for(by_fold.size(), [&](std::size_t f) {
+    by_fold[f] = run_fold(comparison.study, comparison.folds[f], contenders, derive_seed(fold_model_seed(seed), f),
+                          parts.part(f));
+  });
+
+  comparison.standings = {{.family = "baseline", .name = "mean"}, {.family = "baseline", .name = "best ratio"}};
+  for (const Contender& contender : contenders)
+    comparison.standings.push_back({.family = contender.family, .name = contender.name});
+  for (std::size_t row = 0; row < baseline_count + contenders.size(); ++row)
+    comparison.standings[row] = pool(comparison.standings[row], comparison, by_fold, row);
+  add_uncertainty(comparison.standings, comparison.study.rows.take_rows(comparison.scored), seed);
+  return comparison;
+}
+
+}  // namespace limno
