@@ -41,13 +41,13 @@ TEST_CASE("a comparison's rows have exactly the errors that fit gives their reci
     const Validation validation = train(alone, study, 3).validation;
     const Standing& row = standing(comparison, contender.family, contender.name);
     CHECK(row.held_out.log_error == validation.scores.log_error);
-    CHECK(standing(comparison, "baseline", "mean").held_out.rmse == validation.mean_baseline.rmse);
+    CHECK(standing(comparison, "baseline", "geometric mean").held_out.rmse == validation.mean_baseline.rmse);
     CHECK((row.low.log_error < row.held_out.log_error && row.held_out.log_error < row.high.log_error));
     CHECK_THAT(mean(row.residual_by_level), near(row.held_out.mae));
     CHECK(std::accumulate(row.relative_errors.begin(), row.relative_errors.end(), 0UZ) == 30);
   }
   CHECK(standing(comparison, "learners", "cart").training.r2 > 0.9999);
-  CHECK_FALSE(standing(comparison, "baseline", "mean").tied_with_lowest);
+  CHECK_FALSE(standing(comparison, "baseline", "geometric mean").tied_with_lowest);
 }
 
 TEST_CASE("a tie looks like a tie, and a real difference does not") {
@@ -55,18 +55,19 @@ TEST_CASE("a tie looks like a tie, and a real difference does not") {
   for (Seed seed = 0; seed < 40; ++seed) {
     Random random(seed);
     const TrainingSet scored{.target = std::vector<double>(60, 1.0), .groups = all_rows(60)};
-    std::vector<Standing> standings(3);
+    // Ten equally good recipes, and one that is really worse.
+    std::vector<Standing> standings(11);
     for (std::size_t s = 0; s < standings.size(); ++s) {
       for (int row = 0; row < 60; ++row)
-        standings[s].predicted.push_back(std::exp((s == 2 ? 0.5 : 0.2) * random.normal()));
+        standings[s].predicted.push_back(std::exp((s == 10 ? 0.5 : 0.2) * random.normal()));
       const std::vector<double> logs = logarithms(standings[s].predicted);
       standings[s].held_out.log_error = std::sqrt(dot(logs, logs) / 60);
     }
     add_uncertainty(standings, scored, seed);
-    if (!standings[0].tied_with_lowest || !standings[1].tied_with_lowest) ++false_differences;
-    CHECK_FALSE(standings[2].tied_with_lowest);
+    if (std::ranges::count(standings, true, &Standing::tied_with_lowest) != 10) ++false_differences;
+    CHECK_FALSE(standings[10].tied_with_lowest);
   }
-  CHECK(false_differences <= 6);
+  CHECK(false_differences <= 8);
 }
 
 TEST_CASE("a holdout is one split, 3:1 within classes or 80/20") {
@@ -80,6 +81,41 @@ TEST_CASE("a holdout is one split, 3:1 within classes or 80/20") {
   CHECK_THAT(splits[2].quartiles[2], near(splits[0].quartiles[2], 0.2));
   CHECK(splits[1].classes_after == std::vector(5, std::ranges::max(splits[1].classes_before)));
   CHECK(compare(simulated_study(80, 0), contenders, Holdout::eighty_twenty, 0).scored.size() == 16);
+}
+
+TEST_CASE("the seed decides whether a bloom is held out, and uneven groups are refused") {
+  const std::vector<Contender> contenders = list_contenders({"learners"}, {"learners=knn"});
+  Study study = simulated_study(41, 0);
+  study.rows.target[0] = 900;
+  int held_out = 0;
+  for (Seed seed = 0; seed < 24; ++seed)
+    held_out += compare(study, contenders, Holdout::three_to_one, seed).scored.front() == 0 ? 1 : 0;
+  CHECK((held_out >= 2 && held_out <= 12));
+
+  for (std::size_t row = 0; row < 41; ++row) study.rows.groups[row] = row < 20 ? 0 : 1;
+  CHECK_THROWS_WITH(compare(study, contenders, Holdout::eighty_twenty, 0), ContainsSubstring("too uneven"));
+}
+
+TEST_CASE("a recipe that wins on only two of three flights has not beaten the other") {
+  TrainingSet scored{.target = std::vector<double>(90, 1.0)};
+  std::vector<Standing> standings(2);
+  for (std::size_t row = 0; row < 90; ++row) {
+    scored.groups.push_back(row / 30);
+    standings[0].predicted.push_back(std::exp(row < 60 ? 0.2 : 0.4));
+    standings[1].predicted.push_back(std::exp(row < 60 ? 0.4 : 0.2));
+  }
+  standings[0].held_out.log_error = std::sqrt(0.08);
+  standings[1].held_out.log_error = std::sqrt(0.12);
+  add_uncertainty(standings, scored, 0);
+  CHECK(standings[1].tied_with_lowest);
+}
+
+TEST_CASE("a comparison refuses a setting that changes none of its rows") {
+  CHECK_THROWS_WITH(list_contenders({"learners"}, {"learners=knn", "svm.c=10"}),
+                    ContainsSubstring("not among the learners"));
+  CHECK_THROWS_WITH(list_contenders({"ratios"}, {"population=50"}), ContainsSubstring("selector=genetic"));
+  CHECK_THROWS_WITH(list_contenders({"auto"}, {"outer_folds=3"}), ContainsSubstring("no chosen recipe"));
+  CHECK_THROWS_WITH(list_contenders({}, {"combine=best"}), ContainsSubstring("combine"));
 }
 
 TEST_CASE("a recipe that fails is reported, and the comparison goes on") {

@@ -159,6 +159,12 @@ TEST_CASE("tuners stay within the papers' ranges, or the user's") {
   }
   // One layer of 2 to 1,024 units, or two of 2 to 256.
   CHECK(tuning_candidates(preset("mlp").plan_for("mlp"), Tuning::random, 100, 0).size() == 18);
+  CHECK(tuning_candidates(make_pipeline("mlp", {"layers=2"}).plan_for("mlp"), Tuning::random, 100, 0).size() == 8);
+  CHECK(tuning_candidates(make_pipeline("mlp", {"layers=1", "units=10:100"}).plan_for("mlp"), Tuning::grid, 0, 0)
+            .at(2)["units"] == 100);
+  // A range for one learner leaves the others as they are.
+  CHECK(tuning_candidates(make_pipeline("auto", {"cart.depth=1:3"}).plan_for("knn"), Tuning::random, 9, 0) ==
+        std::vector{find_learner("knn")->defaults()});
 
   const Pipeline pipeline = make_pipeline("svm", {"tune=grid", "c=1:100", "svm.gamma=0.1,0.5", "epsilon=0.2"});
   std::set<std::pair<double, double>> points;
@@ -190,7 +196,10 @@ TEST_CASE("a setting that is unknown, out of range or without effect is refused"
   refused("forest", {"tress=5"}, "the keys are");
   refused("forest", {"forest.rate=1"}, "forest has trees");
   refused("forest", {"trees=2.5"}, "whole number");
-  refused("forest", {"svm.c=2"}, "learners are forest");
+  refused("forest", {"svm.c=2"}, "not among the learners");
+  refused("knn", {"folds=3"}, "needs a search");
+  refused("bayes-ridge", {"tune=grid"}, "something to tune");
+  refused("knn", {"combine=eml1", "top=svm", "svm.c=1:10"}, "not tuned");
   refused("forest", {"generations=5"}, "needs selector=genetic");
   refused("svm", {"c=10:1"}, "LOW:HIGH");
   refused("svm", {"c=1:10", "tune=none"}, "needs tune=");

@@ -62,7 +62,7 @@ struct Learner {
   /// Fits a form to finite features `x`, with at least one row and one column, and a target `y`. The form's inputs are
   /// the columns of `x`. The result depends on the arguments alone, never on the number of threads.
   Fit (*fit)(const Matrix& x, std::span<const double> y, const Settings& settings, Seed seed) = nullptr;
-  /// Where the search ranges are not independent, which combinations a tuner may try.
+  /// Where the first hyperparameter's search range depends on the others, which combinations a tuner may try.
   bool (*worth_trying)(const Settings& settings) = nullptr;
 
   [[nodiscard]] Settings defaults() const;

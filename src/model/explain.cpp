@@ -14,9 +14,13 @@ std::string label(const Target& target) {
   return fmt::format("{} ({})", target.name, target.unit.value_or("unit unknown"));
 }
 
+std::string recipe_label(const Model& model) { return model.recipe + (model.settings.empty() ? "" : ", changed"); }
+
 std::string score_text(const Scores& scores, ScoreField field) {
   const double value = scores.*field;
   if (!std::isfinite(value)) return "undefined";
+  // A tree that has memorised its rows is out only by rounding.
+  if (scores.mre < 1e-5 && (field == &Scores::rmse || field == &Scores::mae)) return "0";
   if (field == &Scores::mre) return (value < 100 ? fmt::format("{:.1f}", 100 * value) : rounded(100 * value)) + "%";
   if (field == &Scores::r2 && value > -100) return fmt::format("{:.2f}", value);
   return field == &Scores::log_error ? fmt::format("{:.3f}", value) : rounded(value);

@@ -11,6 +11,9 @@ namespace limno {
 /// "chla (µg/L)", "ph", "BGA (unit unknown)".
 std::string label(const Target& target);
 
+/// "knn", or "knn, changed" where the user changed its settings.
+std::string recipe_label(const Model& model);
+
 /// One score, to the precision that it deserves.
 std::string score_text(const Scores& scores, ScoreField field);
 

@@ -81,4 +81,9 @@ Pipeline preset(const std::string& recipe);
 /// Applies settings, without asking whether they have any effect.
 void apply_settings(Pipeline& pipeline, const std::vector<std::string>& settings);
 
+/// Fails on a setting that does nothing in any of the pipelines to which it was applied.
+void require_effect(std::span<const Pipeline> pipelines, const std::vector<std::string>& settings);
+
+bool sets_key(const std::vector<std::string>& settings, std::string_view key);
+
 }  // namespace limno

@@ -68,6 +68,11 @@ struct StepKey {
 };
 
 bool is_genetic(const Pipeline& p) { return p.steps.selector == Selector::genetic; }
+bool is_searching(const Pipeline& p) { return p.searches(); }
+bool is_tunable(const Pipeline& p) {
+  return p.steps.tune == Tuning::none ||
+         std::ranges::any_of(p.learners, [&](const std::string& name) { return !p.plan_for(name).ranges.empty(); });
+}
 bool is_stacked(const Pipeline& p) { return p.stacks(); }
 
 std::vector<StepKey> step_keys() {
@@ -79,7 +84,7 @@ std::vector<StepKey> step_keys() {
       {"scale", [](P p, S s) { p.steps.log_target = s.one_of<bool>({"linear", "log"}); }},
       {"classes", [](P p, S s) { p.steps.classes = s.count(2, 20); }, "oversample=on or stratify=on",
        [](const Pipeline& p) { return p.steps.oversample || p.steps.stratify; }},
-      {"stratify", [](P p, S s) { p.steps.stratify = s.is_on(); }},
+      {"stratify", [](P p, S s) { p.steps.stratify = s.is_on(); }, "a search or a stack", is_searching},
       {"oversample", [](P p, S s) { p.steps.oversample = s.is_on(); }},
       {"selector", [](P p, S s) { p.steps.selector = s.one_of<Selector>({"none", "genetic", "pearson", "rfe"}); }},
       {"keep", [](P p, S s) { p.steps.keep = s.count(1, 100); }, "a selector",
@@ -88,14 +93,16 @@ std::vector<StepKey> step_keys() {
       {"generations", [](P p, S s) { p.steps.generations = s.count(1, 10'000); }, "selector=genetic", is_genetic},
       {"vif", [](P p, S s) { p.steps.vif = s.value == "off" ? 0 : s.number(s.value, 1.1, 1e6, false); }},
       {"learners", [](P p, S s) { p.learners = s.learners(); }},
-      {"tune", [](P p, S s) { p.steps.tune = s.one_of<Tuning>({"none", "random", "grid"}); }},
+      {"tune", [](P p, S s) { p.steps.tune = s.one_of<Tuning>({"none", "random", "grid"}); },
+       "a learner with something to tune", is_tunable},
       {"trials", [](P p, S s) { p.steps.trials = s.count(1, 10'000); }, "tune=random",
        [](const Pipeline& p) { return p.steps.tune == Tuning::random; }},
       {"combine", [](P p, S s) { p.combine = s.one_of<Combination>({"average", "best", "eml1", "eml2", "stack"}); }},
       {"top", [](P p, S s) { p.tops = s.learners(); }, "combine=stack, eml1 or eml2", is_stacked},
       {"choose_bases", [](P p, S s) { p.choose_bases = s.is_on(); }, "combine=stack, eml1 or eml2", is_stacked},
-      {"folds", [](P p, S s) { p.steps.folds = s.count(2, 20); }},
-      {"search_rows", [](P p, S s) { p.steps.search_rows = s.count(20, 50'000); }},
+      {"folds", [](P p, S s) { p.steps.folds = s.count(2, 20); }, "a search or a stack", is_searching},
+      {"search_rows", [](P p, S s) { p.steps.search_rows = s.count(20, 50'000); }, "selector=genetic or tuning",
+       [](const Pipeline& p) { return is_genetic(p) || p.steps.tune != Tuning::none; }},
       {"outer_folds", [](P p, S s) { p.outer_folds = s.count(2, 100); }},
   };
 }
@@ -155,29 +162,53 @@ void apply_settings(Pipeline& pipeline, const std::vector<std::string>& settings
     if (key != keys.end()) key->apply(pipeline, setting);
     tuning_given = tuning_given || setting.key == "tune";
   }
+  std::vector<std::string_view> searched;
   for (const Setting& setting : hyperparameters) {
-    if (!set_hyperparameter(pipeline, setting) || pipeline.steps.tune != Tuning::none) continue;
-    if (tuning_given) setting.reject("a search needs tune=random or tune=grid");
-    pipeline.steps.tune = Tuning::random;
+    if (!set_hyperparameter(pipeline, setting)) continue;
+    if (tuning_given && pipeline.steps.tune == Tuning::none) setting.reject("a search needs tune=random or tune=grid");
+    searched.push_back(learner_of(pipeline, setting).name);
   }
+  if (searched.empty() || pipeline.steps.tune != Tuning::none) return;
+  // A range turns tuning on for its own learner alone.
+  pipeline.steps.tune = Tuning::random;
+  for (const std::string& name : pipeline.learners) {
+    if (std::ranges::contains(searched, name)) continue;
+    LearnerPlan plan = pipeline.plan_for(name);
+    plan.ranges.clear();
+    pipeline.plans[name] = plan;
+  }
+}
+
+void require_effect(std::span<const Pipeline> pipelines, const std::vector<std::string>& settings) {
+  const std::vector<StepKey> keys = step_keys();
+  for (const std::string& text : settings) {
+    const Setting setting = read_setting(text);
+    if (pipelines.empty()) setting.reject("no chosen recipe takes settings");
+    if (const auto key = std::ranges::find(keys, setting.key, &StepKey::name); key != keys.end()) {
+      if (key->has_effect && std::ranges::none_of(pipelines, key->has_effect))
+        setting.reject(fmt::format("it needs {}", key->needs));
+      continue;
+    }
+    const std::string_view learner = learner_of(pipelines.front(), setting).name;
+    const bool is_search = setting.value.find_first_of(":,") != std::string::npos;
+    const auto is_base = [&](const Pipeline& pipeline) { return std::ranges::contains(pipeline.learners, learner); };
+    const auto is_top = [&](const Pipeline& pipeline) {
+      return pipeline.stacks() && std::ranges::contains(pipeline.tops, learner);
+    };
+    if (std::ranges::any_of(pipelines, is_base)) continue;
+    if (std::ranges::none_of(pipelines, is_top)) setting.reject(fmt::format("{} is not among the learners", learner));
+    if (is_search) setting.reject("a stack's top learner is not tuned, so give one value");
+  }
+}
+
+bool sets_key(const std::vector<std::string>& settings, std::string_view key) {
+  return std::ranges::any_of(settings, [&](const std::string& text) { return read_setting(text).key == key; });
 }
 
 Pipeline make_pipeline(const std::string& recipe, const std::vector<std::string>& settings) {
   Pipeline pipeline = preset(recipe);
   apply_settings(pipeline, settings);
-  const std::vector<StepKey> keys = step_keys();
-  for (const std::string& text : settings) {
-    const Setting setting = read_setting(text);
-    if (const auto key = std::ranges::find(keys, setting.key, &StepKey::name); key != keys.end()) {
-      if (key->has_effect && !key->has_effect(pipeline)) setting.reject(fmt::format("it needs {}", key->needs));
-      continue;
-    }
-    const std::string_view learner = learner_of(pipeline, setting).name;
-    if (!std::ranges::contains(pipeline.learners, learner) &&
-        !(pipeline.stacks() && std::ranges::contains(pipeline.tops, learner))) {
-      setting.reject(fmt::format("this recipe's learners are {}", join(pipeline.learners)));
-    }
-  }
+  require_effect({&pipeline, 1}, settings);
   return pipeline;
 }
 

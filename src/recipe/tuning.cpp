@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/error.hpp"
 
@@ -22,7 +21,10 @@ double along(const SearchRange& range, Spacing spacing, double share) {
     case Spacing::whole:
       return whole(range.low, range.high);
     case Spacing::doubling:
-      return range.low * std::exp2(whole(0, std::floor(std::log2(range.high / range.low))));
+      if (const double doublings = std::log2(range.high / range.low);
+          doublings == std::floor(doublings) && doublings > 1)
+        return range.low * std::exp2(whole(0, doublings));
+      return std::round(range.low * std::pow(range.high / range.low, share));
     case Spacing::logarithmic:
       return range.low * std::pow(range.high / range.low, share);
     case Spacing::even:
@@ -59,13 +61,12 @@ std::vector<Settings> grid(const LearnerPlan& plan) {
 
 std::vector<Settings> tuning_candidates(const LearnerPlan& plan, Tuning tuning, std::size_t trials, Seed seed) {
   if (tuning == Tuning::none) return {plan.settings};
-  // The learner's rule on combinations is part of its default ranges; a user's own ranges are taken as given.
-  const auto default_ranges = std::ranges::count_if(plan.learner->hyperparameters, [&](const Hyperparameter& known) {
+  // The learner's rule trims the default range of its first hyperparameter; a user's own range is taken as given.
+  const auto has_default_range = [&](const Hyperparameter& known) {
     const auto range = plan.ranges.find(std::string(known.name));
-    return range == plan.ranges.end() ? known.search.empty() : range->second == known.search;
-  });
-  const bool has_rule =
-      plan.learner->worth_trying && std::cmp_equal(default_ranges, plan.learner->hyperparameters.size());
+    return range != plan.ranges.end() && range->second == known.search;
+  };
+  const bool has_rule = plan.learner->worth_trying && has_default_range(plan.learner->hyperparameters.front());
   std::vector<Settings> candidates;
   const auto offer = [&](const Settings& point) {
     if (!std::ranges::contains(candidates, point) && (!has_rule || plan.learner->worth_trying(point)))

@@ -125,6 +125,7 @@ Json target_entry(const ComparedTarget& target) {
              {"folds", escape_markup(explain_folds(comparison))},
              {"one_split", comparison.folds.size() == 1},
              {"splits", Json::array()},
+             {"oversampled", target.splits.size() > 1 && !target.splits[1].classes_after.empty()},
              {"figures", Json::array()}};
   for (const Standing& standing : comparison.standings)
     entry["rows"].push_back(row_entry(standing, comparison, errors, values));

@@ -35,7 +35,7 @@ Json map_entry(const ReportMap& map, const ReportTarget& target) {
 Json target_entry(const ReportTarget& target) {
   const Model& model = target.model;
   const Validation& validation = model.validation;
-  Json scores = Json::array({scores_row("limno (" + model.recipe + ")", validation.scores)});
+  Json scores = Json::array({scores_row("limno (" + recipe_label(model) + ")", validation.scores)});
   for (const auto& [name, baseline] : baselines(validation)) scores.push_back(scores_row(name, baseline));
   Json maps = Json::array();
   for (const ReportMap& map : target.maps) maps.push_back(map_entry(map, target));

@@ -111,8 +111,9 @@ Phrase infix(Op op, const Phrase& left, const Phrase& right) {
     return needed ? "(" + phrase.text + ")" : phrase.text;
   };
   const char symbol = symbols.at(static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::add));
-  return {bracketed(left, left.tightness < tightness) + symbol + bracketed(right, right.tightness <= tightness),
-          tightness};
+  return {
+      bracketed(left, left.tightness < 2 && tightness == 1) + symbol + bracketed(right, right.tightness <= tightness),
+      tightness};
 }
 
 }  // namespace

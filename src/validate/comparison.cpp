@@ -33,17 +33,21 @@ std::vector<Fold> choose_folds(const Study& study, const std::vector<Contender>&
   if (holdout == Holdout::none)
     return outer_folds(study, seed, last.outer_folds > 0 ? last.outer_folds : search_outer_folds).front();
   const std::vector<double>& target = study.rows.target;
-  const Fold fold =
-      holdout == Holdout::eighty_twenty
-          ? make_folds(study.rows.groups, 5, seed).front()
-          : make_folds(study.rows.groups, 4, seed,
-                       value_classes(last.steps.log_target ? logarithms(target) : target, last.steps.classes))
-                .front();
-  if (fold.held_out.size() < 3 || fold.training.size() < min_samples / 2) {
-    fail("too few samples for one split: it would hold out {} and learn from {}. Leave out --holdout",
-         fold.held_out.size(), fold.training.size());
-  }
-  return {fold};
+  const bool stratified = holdout == Holdout::three_to_one;
+  const std::size_t parts = stratified ? 4 : 5;
+  std::vector<Fold> folds = make_folds(
+      study.rows.groups, parts, seed,
+      stratified ? value_classes(last.steps.log_target ? logarithms(target) : target, last.steps.classes) : Rows());
+  // Whole groups can put a fold far from its share.
+  std::erase_if(folds, [&](const Fold& fold) {
+    const std::size_t scaled = fold.held_out.size() * parts;
+    return fold.held_out.size() < 3 || 2 * scaled < target.size() || 2 * scaled > 3 * target.size();
+  });
+  if (folds.empty())
+    fail("the samples are too few, or their groups too uneven, to hold out about one in {}. Leave out --holdout",
+         parts);
+  // Classes are dealt in order, so always taking the first fold would settle whether the highest sample is held out.
+  return {folds[Random(derive_seed(seed, parts)).below(folds.size())]};
 }
 
 Trials run_fold(const Study& study, const Fold& fold, const std::vector<Contender>& contenders, Seed seed,
@@ -131,7 +135,8 @@ Comparison compare(Study study, const std::vector<Contender>& contenders, Holdou
                           parts.part(f));
   });
 
-  comparison.standings = {{.family = "baseline", .name = "mean"}, {.family = "baseline", .name = "best ratio"}};
+  comparison.standings = {{.family = "baseline", .name = "geometric mean"},
+                          {.family = "baseline", .name = "best ratio"}};
   for (const Contender& contender : contenders)
     comparison.standings.push_back({.family = contender.family, .name = contender.name});
   for (std::size_t row = 0; row < baseline_count + contenders.size(); ++row)

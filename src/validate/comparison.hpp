@@ -30,7 +30,7 @@ struct Standing {
   /// The 5th and 95th percentiles of `held_out` over bootstrap resamples of the groups.
   Scores low;
   Scores high;
-  /// Its log error is within chance of the lowest: not higher in 97.5% of the same resamples.
+  /// No other row has a log error that is lower by more than chance.
   bool tied_with_lowest = false;
   /// For each of the comparison's `scored` rows.
   std::vector<double> predicted;

@@ -76,6 +76,14 @@ std::vector<Contender> list_contenders(const std::vector<std::string>& families,
     add_each_learner(rows, "ratios", ratios);
     add_combination(rows, "ratios", "pick the best", ratios, Combination::best);
   }
+
+  if (sets_key(settings, "combine"))
+    fail_usage("a comparison has a row for each way of combining learners, so it does not take the setting combine");
+  std::vector<Pipeline> changed;
+  for (const Contender& row : rows) {
+    if (row.family != "auto") changed.push_back(row.pipeline);
+  }
+  require_effect(changed, settings);
   return rows;
 }
 

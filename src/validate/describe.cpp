@@ -35,7 +35,7 @@ std::vector<SplitSummary> summarise_splits(const Comparison& comparison, const S
     summary.classes_before.resize(steps.classes);
     for (const std::size_t one : value_classes(steps.log_target ? logarithms(training) : training, steps.classes))
       ++summary.classes_before[one];
-    summary.classes_after = steps.oversample ? balanced_sizes(summary.classes_before) : summary.classes_before;
+    if (steps.oversample) summary.classes_after = balanced_sizes(summary.classes_before);
     summaries.push_back(summarise(fold + "held out", take(target, comparison.folds[f].held_out)));
   }
   return summaries;
@@ -55,7 +55,9 @@ std::string explain_folds(const Comparison& comparison) {
   const std::string how = group.empty() ? "at random" : fmt::format("a whole {} at a time", group);
   const std::size_t rows = comparison.study.rows.target.size();
   if (comparison.holdout == Holdout::none)
-    return fmt::format("{} samples, held out {} in {} folds.", rows, how, comparison.folds.size());
+    return fmt::format(
+        "{} samples, held out {} in {} folds{}.", rows, how, comparison.folds.size(),
+        count_groups(comparison.study.rows.groups) < 5 ? "; with so few groups, the ranges and ties are rough" : "");
   return fmt::format(
       "One {} split: {} of {} samples were held out {}{}. So few give a rough score; leave out --holdout to score "
       "every sample.",

@@ -19,7 +19,7 @@ struct SplitSummary {
   double mean = 0;
   /// With n - 1.
   double deviation = 0;
-  /// For training rows: the size of each class of the target, before and after SMOTE.
+  /// For training rows: the size of each class of the target, before SMOTE and, if it is used, after.
   std::vector<std::size_t> classes_before;
   std::vector<std::size_t> classes_after;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
@@ -12,16 +11,59 @@ namespace limno {
 namespace {
 
 constexpr std::size_t resamples = 1000;
-/// Resampling a few groups gives only a few different answers, and far too narrow a range.
-constexpr std::size_t fewest_groups = 5;
+constexpr std::size_t enough_groups = 5;
 
-std::vector<Rows> resampling_units(const std::vector<std::size_t>& groups) {
-  std::map<std::size_t, Rows> members;
-  const bool by_row = count_groups(groups) < fewest_groups;
-  for (std::size_t row = 0; row < groups.size(); ++row) members[by_row ? row : groups[row]].push_back(row);
-  std::vector<Rows> units;
-  for (auto& [group, rows] : members) units.push_back(std::move(rows));
-  return units;
+/// Marks the standings that no other beats by more than chance. Comparing each with the lowest alone would find false
+/// differences, because the lowest is the luckiest of many; so the margin is one that every pair stays within at once
+/// in 90% of the resamples, as in the model confidence set of Hansen, Lunde and Nason (2011).
+void mark_ties(const std::vector<Standing*>& standings, const std::vector<std::vector<Scores>>& resampled) {
+  std::vector<double> widest(resamples);
+  std::vector<double> worst_deficit(standings.size());
+  std::vector<double> gaps(resamples);
+  for (std::size_t a = 0; a < standings.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      for (std::size_t r = 0; r < resamples; ++r) gaps[r] = resampled[a][r].log_error - resampled[b][r].log_error;
+      const Moments spread = moments(gaps);
+      if (spread.deviation == 0) continue;
+      for (std::size_t r = 0; r < resamples; ++r)
+        widest[r] = std::max(widest[r], std::abs(gaps[r] - spread.mean) / spread.deviation);
+      const double deficit = (standings[a]->held_out.log_error - standings[b]->held_out.log_error) / spread.deviation;
+      worst_deficit[a] = std::max(worst_deficit[a], deficit);
+      worst_deficit[b] = std::max(worst_deficit[b], -deficit);
+    }
+  }
+  const double margin = quantile(widest, 0.9);
+  for (std::size_t s = 0; s < standings.size(); ++s) standings[s]->tied_with_lowest |= worst_deficit[s] <= margin;
+}
+
+/// Widens each standing's ranges, and adds to the ties, by what resampling whole `groups` shows.
+void resample(const std::vector<Standing*>& standings, const std::vector<double>& target,
+              const std::vector<std::size_t>& groups, Seed seed) {
+  std::vector<Rows> units(std::ranges::max(groups) + 1);
+  for (std::size_t row = 0; row < groups.size(); ++row) units[groups[row]].push_back(row);
+  std::erase(units, Rows());
+  std::vector<std::vector<Scores>> resampled(standings.size(), std::vector<Scores>(resamples));
+  parallel_for(resamples, [&](std::size_t r) {
+    Random random(derive_seed(seed, r));
+    Rows rows;
+    for (std::size_t draw = 0; draw < units.size(); ++draw) rows.append_range(units[random.below(units.size())]);
+    const std::vector<double> observed = take(target, rows);
+    for (std::size_t s = 0; s < standings.size(); ++s)
+      resampled[s][r] = score(observed, {take(standings[s]->predicted, rows)});
+  });
+
+  mark_ties(standings, resampled);
+  for (std::size_t s = 0; s < standings.size(); ++s) {
+    for (const auto& [name, field] : score_fields) {
+      std::vector<double> values;
+      for (const Scores& scores : resampled[s]) {
+        if (std::isfinite(scores.*field)) values.push_back(scores.*field);
+      }
+      if (values.empty()) continue;
+      standings[s]->low.*field = std::min(standings[s]->low.*field, quantile(values, 0.05));
+      standings[s]->high.*field = std::max(standings[s]->high.*field, quantile(values, 0.95));
+    }
+  }
 }
 
 }  // namespace
@@ -29,36 +71,13 @@ std::vector<Rows> resampling_units(const std::vector<std::size_t>& groups) {
 void add_uncertainty(std::vector<Standing>& standings, const TrainingSet& scored, Seed seed) {
   std::vector<Standing*> scoring;
   for (Standing& standing : standings) {
+    standing.low = standing.high = standing.held_out;
     if (standing.failure.empty()) scoring.push_back(&standing);
   }
-  const std::vector<Rows> units = resampling_units(scored.groups);
-  std::vector<std::vector<Scores>> resampled(scoring.size(), std::vector<Scores>(resamples));
-  parallel_for(resamples, [&](std::size_t r) {
-    Random random(derive_seed(seed, r));
-    Rows rows;
-    for (std::size_t draw = 0; draw < units.size(); ++draw) rows.append_range(units[random.below(units.size())]);
-    const std::vector<double> observed = take(scored.target, rows);
-    for (std::size_t s = 0; s < scoring.size(); ++s)
-      resampled[s][r] = score(observed, {take(scoring[s]->predicted, rows)});
-  });
-
-  const auto lowest = static_cast<std::size_t>(
-      std::ranges::min_element(scoring, {}, [](const Standing* one) { return one->held_out.log_error; }) -
-      scoring.begin());
-  for (std::size_t s = 0; s < scoring.size(); ++s) {
-    for (const auto& [name, field] : score_fields) {
-      std::vector<double> values;
-      for (const Scores& scores : resampled[s]) {
-        if (std::isfinite(scores.*field)) values.push_back(scores.*field);
-      }
-      scoring[s]->low.*field = values.empty() ? NAN : quantile(values, 0.05);
-      scoring[s]->high.*field = values.empty() ? NAN : quantile(values, 0.95);
-    }
-    double higher = 0;
-    for (std::size_t r = 0; r < resamples; ++r)
-      higher += resampled[s][r].log_error > resampled[lowest][r].log_error ? 1 : 0;
-    scoring[s]->tied_with_lowest = higher < 0.975 * resamples;
-  }
+  // A few groups give only a few different resamples, so the rows are resampled too, and the wider answer stands.
+  const std::size_t groups = count_groups(scored.groups);
+  if (groups > 1) resample(scoring, scored.target, scored.groups, seed);
+  if (groups < enough_groups) resample(scoring, scored.target, all_rows(scored.target.size()), seed);
 }
 
 }  // namespace limno

@@ -11,8 +11,9 @@ namespace limno {
 CompareResult compare_to_folder(const Path& table_path, const TableOptions& table_options,
                                 const CompareOptions& options, const Path& folder, const Observer& observer) {
   const std::vector<Contender> contenders = list_contenders(options.families, options.fit.settings);
-  Pipeline ensemble = preset("ensemble");
-  apply_settings(ensemble, options.fit.settings);
+  const auto oversampling =
+      std::ranges::find(contenders, true, [](const Contender& row) { return row.pipeline.steps.oversample; });
+  const Steps& steps = (oversampling == contenders.end() ? contenders.back() : *oversampling).pipeline.steps;
   Staging staging(folder, {table_path});
   const Path page = staging.add("compare.html");
   const Table table = read_table(table_path, table_options);
@@ -37,7 +38,7 @@ CompareResult compare_to_folder(const Path& table_path, const TableOptions& tabl
     Comparison comparison = with_place(table.source, [&] {
       return compare(std::move(study), contenders, options.holdout, options.fit.seed, progress);
     });
-    std::vector<SplitSummary> splits = summarise_splits(comparison, ensemble.steps);
+    std::vector<SplitSummary> splits = summarise_splits(comparison, steps);
     result.targets.push_back({.comparison = std::move(comparison), .splits = std::move(splits)});
   }
   write_file(page,

@@ -129,6 +129,11 @@ Matrix to_matrix(const std::vector<std::vector<float>>& rows, std::size_t column
 
 PreparedStudy prepare_study(const Table& table, const Columns& columns, const FitOptions& options,
                             const Observer& observer) {
+  if (!options.features.empty() && (sets_key(options.settings, "formulas") || sets_key(options.settings, "bands"))) {
+    fail_usage(
+        "--features replaces a recipe's formulas, so the settings formulas and bands would do nothing. Leave one or "
+        "the other out");
+  }
   const std::size_t target = find_target(table, columns, options.target);
   FeatureChoice choice = choose_features(table, columns, options.features, options.wavelengths, target);
   PreparedStudy prepared{.study = {.features = std::move(choice.formulas)}};

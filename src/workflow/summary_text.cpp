@@ -69,7 +69,7 @@ std::string describe(const Model& model) {
   std::vector<std::string> inputs;
   for (const Input& input : model.inputs) inputs.push_back(input.name);
   Cells rows{{"Held-out errors", "   R²", "RMSE", "MAE", "MRE", "Log error"},
-             scores_row(model.recipe, validation.scores)};
+             scores_row(recipe_label(model), validation.scores)};
   for (const auto& [name, scores] : baselines(validation)) rows.push_back(scores_row(name, scores));
   rows[2][0] += ", " + validation.best_ratio;
   const std::string outliers = explain_outliers(validation);
@@ -168,7 +168,8 @@ std::string summary_text(const CompareResult& result) {
     text += line(label(target.comparison.study.target) + ": " + explain_folds(target.comparison)) + aligned(rows) +
             failures + "\n";
   }
-  return text + line("A tie cannot be told from the row with the lowest log error.") + line(winner_warning) +
+  return text + line("The rows marked tie cannot be told apart by their log errors: any of them could be the best.") +
+         line(winner_warning) +
          line("Page: " + std::filesystem::absolute(result.page_path).lexically_normal().string());
 }
 
