@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.model_selection import KFold
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 PEER_SETS = 10
 
 
@@ -49,7 +50,7 @@ def peer_sets_per_second(x: Array, y: Array, features: int) -> float:
 
 def measure(program: Path, table: Path, target: str, work: Path) -> None:
     # With one split and one learner, the row's seconds are one search, its screening and its final fit.
-    options = "--only ensemble --holdout --set learners=forest --set top=bayes-ridge --threads 1".split()
+    options = ["--only=ensemble", "--holdout", "--set=learners=forest", "--set=top=bayes-ridge", "--threads=1"]
     limno(program, "compare", table, "--target", target, "-o", work, *options)
     seconds = pd.read_csv(work / "compare.csv").query("recipe == 'forest'").seconds.item()
     ours = pd.read_csv(work / "choices.csv").query("recipe == 'forest'").sets_scored.item() / seconds

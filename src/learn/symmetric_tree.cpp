@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <optional>
 
@@ -141,7 +142,7 @@ std::optional<Question> SymmetricTreeSearch::best_question(const Permutation& pe
     score_cuts(f, permutation, cell_at);
     const float* normals = normals_.data() + random_.below(normal_table_size);
     std::size_t cut = 0;
-    double highest = -INFINITY;
+    double highest = std::numeric_limits<double>::lowest();
     for (std::size_t c = 0; c < scores_.size(); ++c) {
       const double noisy = scores_[c] + noise * normals[c];
       cut = noisy > highest ? c : cut;

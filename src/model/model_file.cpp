@@ -214,7 +214,10 @@ std::string to_json(const Model& model) {
   for (std::size_t i = 0; i < output::count; ++i) json["outputs"][output_names.at(i)] = model.graph.outputs.at(i);
   json["nodes"] = write_nodes(model.graph);
   json["checksum"] = Checksum(JsonIn::parse(dump(json))).text();
-  return lay_out(json);
+  std::string text = lay_out(json);
+  // A model that could not be read back is no model.
+  if (text.size() > max_model_mb * 1'000'000) fail("the model would be over the limit of {} MB. Use fewer samples, or fewer or shallower trees", max_model_mb);
+  return text;
 }
 
 Model parse_model(std::string_view json_text) {

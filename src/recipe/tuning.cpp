@@ -66,7 +66,8 @@ std::vector<Settings> tuning_candidates(const LearnerPlan& plan, Tuning tuning, 
     const auto range = plan.ranges.find(std::string(known.name));
     return range != plan.ranges.end() && range->second == known.search;
   };
-  const bool has_rule = plan.learner->worth_trying && has_default_range(plan.learner->hyperparameters.front());
+  const bool has_rule =
+      plan.learner->worth_trying != nullptr && has_default_range(plan.learner->hyperparameters.front());
   std::vector<Settings> candidates;
   const auto offer = [&](const Settings& point) {
     if (!std::ranges::contains(candidates, point) && (!has_rule || plan.learner->worth_trying(point)))

@@ -50,7 +50,7 @@ std::vector<std::string> Columns::warnings() const {
   std::vector<std::string> warnings = table_->skipped;
   for (std::size_t c = 0; c < size(); ++c) {
     const auto stated = read_header(table_->header[c]).conversion;
-    const bool is_bare = meanings_[c].parameter && fold(table_->header[c]) == meanings_[c].parameter->name;
+    const bool is_bare = meanings_[c].parameter != nullptr && fold(table_->header[c]) == meanings_[c].parameter->name;
     if (!meanings_[c].declared || !stated || is_bare ||
         stated->factor == meanings_[c].conversion.value_or(*stated).factor)
       continue;

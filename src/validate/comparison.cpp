@@ -47,7 +47,7 @@ std::vector<Fold> choose_folds(const Study& study, const std::vector<Contender>&
     fail("the samples are too few, or their groups too uneven, to hold out about one in {}. Leave out --holdout",
          parts);
   // Classes are dealt in order, so always taking the first fold would settle whether the highest sample is held out.
-  return {folds[Random(derive_seed(seed, parts)).below(folds.size())]};
+  return {folds[Random(derive_seed(seed, 0)).below(folds.size())]};
 }
 
 Trials run_fold(const Study& study, const Fold& fold, const std::vector<Contender>& contenders, Seed seed,
