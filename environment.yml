@@ -1,7 +1,6 @@
 name: limno
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Build
   - cxx-compiler=2.0

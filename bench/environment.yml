@@ -2,7 +2,6 @@
 name: limno-peers
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - scikit-learn

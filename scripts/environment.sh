@@ -50,7 +50,8 @@ fi
 
 echo "Installing $list (a few GB) into $prefix with $(basename "$installer")" >&2
 rm -rf "$prefix" "$root/build/CMakeCache.txt"
-if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+# Strict priority keeps any channel in the user's own settings from mixing with conda-forge.
+if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true CONDA_CHANNEL_PRIORITY=strict \
   "$installer" env create --prefix "$prefix" --file "$list" >"$deps/install.log" 2>&1; then
   tail -n 30 "$deps/install.log" >&2
   die "the environment could not be installed. The whole log is $deps/install.log."
