@@ -216,7 +216,8 @@ std::string to_json(const Model& model) {
   json["checksum"] = Checksum(JsonIn::parse(dump(json))).text();
   std::string text = lay_out(json);
   // A model that could not be read back is no model.
-  if (text.size() > max_model_mb * 1'000'000) fail("the model would be over the limit of {} MB. Use fewer samples, or fewer or shallower trees", max_model_mb);
+  if (text.size() > max_model_mb * 1'000'000)
+    fail("the model would be over the limit of {} MB. Use fewer samples, or fewer or shallower trees", max_model_mb);
   return text;
 }
 

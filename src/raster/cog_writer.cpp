@@ -2,6 +2,7 @@
 
 #include <gdal_priv.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "core/interrupt.hpp"
@@ -70,7 +71,8 @@ void CogWriter::finish(const Progress& progress) {
   CPLStringList options{"COMPRESS=DEFLATE", "LEVEL=1", "BIGTIFF=IF_SAFER"};
   options.SetNameValue("PREDICTOR", layer_.nodata_code ? "NO" : "YES");
   options.SetNameValue("OVERVIEW_RESAMPLING", layer_.nodata_code ? "NEAREST" : "AVERAGE");
-  options.SetNameValue("NUM_THREADS", std::to_string(thread_count()).c_str());
+  // Each of GDAL's threads holds chunks of an overview, so more would buy little speed with much memory.
+  options.SetNameValue("NUM_THREADS", std::to_string(std::min(thread_count(), 6)).c_str());
   Dataset finished(driver("COG").CreateCopy(layer_.path.c_str(), working_.get(), FALSE, options.List(), relay_progress,
                                             const_cast<Progress*>(&progress)));
   require_written(finished != nullptr, layer_.path);

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 constexpr std::size_t usual_tile_bytes = 32 * mebibyte;
 constexpr std::size_t largest_strip_bytes = 128 * mebibyte;
-constexpr std::size_t all_tiles_bytes = 256 * mebibyte;
+constexpr std::size_t all_tiles_bytes = 192 * mebibyte;
 
 /// The bands as read and as spectra, and the outputs before and after they are spread over the pixels.
 std::size_t working_bytes(int width, int height, std::size_t bands, int margin) {
