@@ -56,7 +56,7 @@ std::string explain_verdict(const Validation& validation) {
   } else if (validation.verdict == Verdict::weak) {
     text += " But its errors are still large.";
   }
-  return validation.ratio_baseline.log_error < error ? text + " A single band or ratio did at least as well." : text;
+  return validation.ratio_baseline.log_error < error ? text + " A single band or ratio had a lower error." : text;
 }
 
 std::string explain_outliers(const Validation& validation) {

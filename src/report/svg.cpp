@@ -42,7 +42,7 @@ std::vector<double> Axis::ticks() const {
     return ticks;
   }
   for (auto exponent = static_cast<int>(std::floor(std::log10(low))); std::pow(10, exponent) <= high; ++exponent) {
-    for (const double multiple : {1, 2, 5}) {
+    for (const double multiple : high / low < 15 ? std::vector<double>{1, 2, 3, 5, 7} : std::vector<double>{1, 2, 5}) {
       const double tick = multiple * std::pow(10, exponent);
       if (tick >= low && tick <= high && (multiple == 1 || high / low < 500)) ticks.push_back(tick);
     }
