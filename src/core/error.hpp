@@ -51,7 +51,7 @@ template <typename Work>
 auto with_place(const std::string& place, const Work& work) {
   auto result = attempt(work);
   if (!result) fail("{}: {}", place, result.error());
-  return std::move(*result);
+  return std::move(result).value();
 }
 
 }  // namespace limno

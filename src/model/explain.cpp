@@ -50,7 +50,7 @@ std::string explain_verdict(const Validation& validation) {
       "The model is {} better than using the samples' mean everywhere: its log error is {:.2f} times the mean's.",
       has_skill ? "convincingly" : "not convincingly", error / validation.mean_baseline.log_error);
   if (!has_skill) return text;
-  if (validation.flight_baseline && validation.flight_baseline->log_error <= error) {
+  if (validation.only_tells_flights()) {
     text +=
         " But each flight's own mean did at least as well, so the samples do not support the patterns within a map.";
   } else if (validation.verdict == Verdict::weak) {

@@ -21,6 +21,12 @@ Column Graph::add_formula(Formula formula) {
   return add(std::move(inputs), std::move(formula));
 }
 
+std::vector<Column> Graph::add_formulas(std::span<const Formula> formulas) {
+  std::vector<Column> columns;
+  for (const Formula& formula : formulas) columns.push_back(add_formula(formula));
+  return columns;
+}
+
 std::vector<std::size_t> prune(Graph& graph) {
   std::vector<bool> needed(graph.input_count + graph.nodes.size());
   for (const Column output : graph.outputs) needed[output] = true;

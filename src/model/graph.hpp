@@ -124,6 +124,7 @@ struct Graph {
   Column add(std::vector<Column> inputs, Form form);
   /// Adds a formula whose input numbers are columns of this graph.
   Column add_formula(Formula formula);
+  std::vector<Column> add_formulas(std::span<const Formula> formulas);
   bool operator==(const Graph&) const = default;
 };
 

@@ -74,6 +74,11 @@ struct Validation {
   std::string best_ratio;
   Verdict verdict = Verdict::no_skill;
   std::vector<HeldOutSample> samples;
+
+  /// Whether each flight's own mean did at least as well as the model.
+  [[nodiscard]] bool only_tells_flights() const {
+    return flight_baseline && flight_baseline->log_error <= scores.log_error;
+  }
 };
 
 /// The baselines in the order in which they are shown, each with its name.

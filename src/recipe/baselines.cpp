@@ -9,8 +9,7 @@ namespace {
 /// A straight line from `features` to the log of the target.
 Fitted line(const TrainingSet& rows, const std::vector<Formula>& features, Linear linear) {
   Graph graph{.input_count = rows.inputs.columns()};
-  std::vector<Column> columns;
-  for (const Formula& feature : features) columns.push_back(graph.add_formula(feature));
+  const std::vector<Column> columns = graph.add_formulas(features);
   graph.outputs = {graph.add_formula(apply(Op::exp, input_formula(graph.add(columns, std::move(linear)))))};
   return {.graph = std::move(graph)};
 }

@@ -120,12 +120,6 @@ Groundwork::Groundwork(const FeatureSpace& space, const TrainingSet& rows, const
     selected = eliminate(candidates, selected, training, features_to_keep(steps), derive_seed(seed, for_selection));
 }
 
-std::vector<Column> Member::add_features(Graph& graph) const {
-  std::vector<Column> columns;
-  for (const Formula& feature : features) columns.push_back(graph.add_formula(feature));
-  return columns;
-}
-
 Member build_member(const Groundwork& ground, const LearnerPlan& plan, const Progress& progress) {
   const Steps& steps = ground.steps;
   const Seed seed = seed_of(plan.learner->name, ground.seed);

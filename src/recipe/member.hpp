@@ -39,8 +39,8 @@ struct Member {
   /// Its held-out predictions on the scoring folds, once a combination has needed them.
   std::vector<double> held_out;
 
-  /// Its features' columns, once they are added to a graph.
-  std::vector<Column> add_features(Graph& graph) const;
+  /// Adds its features and its learner to a graph, and returns its prediction.
+  Column add_to(Graph& graph) const { return learned.add_to(graph, graph.add_formulas(features)); }
 };
 
 /// Selects features and tunes, as the steps say. The result does not depend on which other members are built.

@@ -76,9 +76,8 @@ Column add_stack(Graph& graph, const Stack& stack, const Groundwork& ground, std
   if (!top.converged())
     notes.push_back(fmt::format("the top learner, {}, reached its limit of iterations before it converged",
                                 stack.top.learner->name));
-  std::vector<Column> columns;
-  for (const Formula& feature : shared_features(stack)) columns.push_back(graph.add_formula(feature));
-  for (const Member* base : stack.bases) columns.push_back(base->learned.add_to(graph, base->add_features(graph)));
+  std::vector<Column> columns = graph.add_formulas(shared_features(stack));
+  for (const Member* base : stack.bases) columns.push_back(base->add_to(graph));
   return top.add_to(graph, columns);
 }
 

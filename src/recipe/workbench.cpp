@@ -27,7 +27,7 @@ class Stopwatch {
 
 Column add_average(Graph& graph, const std::vector<const Member*>& members) {
   std::vector<Column> columns;
-  for (const Member* member : members) columns.push_back(member->learned.add_to(graph, member->add_features(graph)));
+  for (const Member* member : members) columns.push_back(member->add_to(graph));
   if (columns.size() == 1) return columns.front();
   return graph.add(columns, Linear{.weights = std::vector(columns.size(), 1 / static_cast<float>(columns.size()))});
 }

@@ -49,11 +49,10 @@ void Columns::adopt_date_column() {
 std::vector<std::string> Columns::warnings() const {
   std::vector<std::string> warnings = table_->skipped;
   for (std::size_t c = 0; c < size(); ++c) {
+    if (!meanings_[c].declared) continue;
     const auto stated = read_header(table_->header[c]).conversion;
-    const bool is_bare = meanings_[c].parameter != nullptr && fold(table_->header[c]) == meanings_[c].parameter->name;
-    if (!meanings_[c].declared || !stated || is_bare ||
-        stated->factor == meanings_[c].conversion.value_or(*stated).factor)
-      continue;
+    const bool is_bare = fold(table_->header[c]) == meanings_[c].parameter->name;
+    if (!stated || is_bare || stated->factor == meanings_[c].conversion.value_or(*stated).factor) continue;
     warnings.push_back(fmt::format("{}: \"{}\" is read in the declared unit, and not in the one that its header gives",
                                    table_->source, table_->header[c]));
   }

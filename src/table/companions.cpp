@@ -13,10 +13,9 @@ bool holds_qualifiers(const Table& table, std::size_t column) {
   return std::ranges::any_of(table.records, is_sign);
 }
 
+bool names_units(const std::string& word) { return find_key("unit units unidad unidades uom 单位", word).has_value(); }
+
 bool holds_units(const Table& table, std::size_t column) {
-  const auto names_units = [](const std::string& word) {
-    return find_key("unit units unidad unidades uom 单位", word).has_value();
-  };
   return std::ranges::any_of(words_of(table.header[column]), names_units) &&
          std::ranges::any_of(table.records, [&](const Record& record) { return is_unit(record.cells[column]); });
 }
@@ -29,8 +28,8 @@ std::optional<std::size_t> owner_of(const Table& table, const std::vector<Column
   std::erase_if(owners, [&](std::size_t c) {
     return meanings[c].role != Role::parameter || (named && meanings[c].parameter != named);
   });
-  const bool is_general =
-      find_key("unit units unidad unidades uom 单位 qualifier", key_of(table.header[companion])).has_value();
+  const std::string key = key_of(table.header[companion]);
+  const bool is_general = names_units(key) || key == "qualifier";
   if (!named && (owners.size() > 1 || !is_general)) {
     const std::size_t before =
         companion - (companion > 1 && is_unit_column && holds_qualifiers(table, companion - 1) ? 2 : 1);

@@ -37,9 +37,7 @@ HeldOut by_flight_means(const Study& study, const FoldPlan& plan) {
 
 /// Beating the mean is not enough for `usable` if the model only tells flights apart, or is out by a factor of ten.
 void temper_verdict(Validation& validation) {
-  const bool only_tells_flights =
-      validation.flight_baseline && validation.flight_baseline->log_error <= validation.scores.log_error;
-  if (validation.verdict == Verdict::usable && (only_tells_flights || validation.interval_factor > 10))
+  if (validation.verdict == Verdict::usable && (validation.only_tells_flights() || validation.interval_factor > 10))
     validation.verdict = Verdict::weak;
 }
 

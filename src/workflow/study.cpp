@@ -106,8 +106,7 @@ void require_samples(const Table& table, const PreparedStudy& prepared) {
         table.source, prepared.records.size(), table.records.size(), prepared.study.target.name, min_samples,
         first.place, first.reason);
   }
-  if (const auto enough = attempt([&] { require_enough(prepared.study); }); !enough)
-    fail("{}: {}", table.source, enough.error());
+  with_place(table.source, [&] { require_enough(prepared.study); });
 }
 
 std::size_t find_target(const Table& table, const Columns& columns, const std::string& name) {
