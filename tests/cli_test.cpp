@@ -82,10 +82,10 @@ void check_refused(const Folder& folder, const std::string& command, int code, c
 TEST_CASE("each step is a command that prints JSON, with nothing in the environment") {
   Folder folder;
   write_inputs(folder);
-  const auto json = [&](const std::string& command) {
+  const auto json = [&](const std::string& command, const std::string& warning = "") {
     const Outcome outcome = run_limno(folder, command + " --json");
     INFO(command);
-    CHECK(outcome.err.empty());
+    CHECK((warning.empty() ? outcome.err.empty() : outcome.err.contains(warning)));
     REQUIRE(outcome.code == 0);
     return nlohmann::json::parse(outcome.out);
   };
@@ -112,7 +112,8 @@ TEST_CASE("each step is a command that prints JSON, with nothing in the environm
                                                                                           ["settings"]["trees"] == 20);
 
   CHECK(json("predict chla.json matchups.csv -o predicted.csv")["predicted"] == 1);
-  CHECK(json("map chla.json image.tif -o maps/chla.tif")["mapped_pixels"] == 90'000);
+  CHECK(json("map chla.json image.tif -o maps/chla.tif --limit 9", "untested on a new flight")["mapped_pixels"] ==
+        90'000);
   CHECK(json("inspect chla.json")["validation"] == fitted["validation"]);
   CHECK(json("inspect image.tif --bands _,560,650,730,840")["bands"][1]["wavelength_nm"] == 560);
   CHECK_THAT(json("inspect lab.csv")["problems"][0].get<std::string>(), ContainsSubstring("implausible"));

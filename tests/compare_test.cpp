@@ -38,7 +38,7 @@ TEST_CASE("a comparison's rows have exactly the errors that fit gives their reci
     INFO(contender.family << " " << contender.name);
     Pipeline alone = contender.pipeline;
     alone.outer_folds = 5;
-    const Validation validation = train(alone, study, 3).validation;
+    const Validation validation = train(alone, study, 3).general.validation;
     const Standing& row = standing(comparison, contender.family, contender.name);
     CHECK(row.held_out.log_error == validation.scores.log_error);
     CHECK(standing(comparison, "baseline", "geometric mean").held_out.rmse == validation.mean_baseline.rmse);

@@ -76,7 +76,7 @@ Formula random_formula(std::size_t inputs, int depth, Random& random) {
 }
 
 Form random_form(std::size_t kind, std::size_t inputs, Random& random) {
-  static_assert(std::variant_size_v<Form> == 8, "give the new form a case");
+  static_assert(std::variant_size_v<Form> == 9, "give the new form a case");
   const std::size_t points = 1 + random.below(40);
   switch (kind) {
     case 0:
@@ -90,10 +90,14 @@ Form random_form(std::size_t kind, std::size_t inputs, Random& random) {
     case 4:
       return random_median_forest(inputs, random);
     case 5:
-      return Kernel{.gamma = static_cast<float>(random.uniform(0.01, 2)),
+      return Kernel{.falloff = static_cast<Falloff>(random.below(3)),
+                    .gamma = static_cast<float>(random.uniform(0.01, 2)),
                     .points = random_values(points * inputs, random),
                     .weights = random_values(points, random),
-                    .bias = random_value(random)};
+                    .bias = random_value(random),
+                    .slopes = random_values(inputs * random.below(2), random)};
+    case 7:
+      return Nearest{.points = random_values(points * inputs, random)};
     case 6:
       return random_network(inputs, random);
     default:
@@ -186,14 +190,18 @@ TEST_CASE("pruning keeps the outputs' values, and drops unread inputs") {
     graph.outputs = {graph.outputs.at(random.below(graph.outputs.size()))};
     const std::vector<float> inputs = random_values(graph.input_count, random);
     const std::vector<float> before = evaluate_row(graph, inputs);
-    const std::vector<float> kept = take(inputs, prune(graph));
+    const Rows used = used_inputs(graph);
+    const std::vector<float> kept = take(inputs, used);
+    prune(graph, used);
     check(graph);
     if (!std::isnan(before.front())) CHECK(evaluate_row(graph, kept) == before);
   }
   Graph graph{.input_count = 3};
   graph.add_formula(input_formula(0));
   graph.outputs = {graph.add_formula(input_formula(2))};
-  CHECK(prune(graph) == Rows{2});
+  CHECK(used_inputs(graph) == Rows{2});
+  prune(graph, Rows{1, 2});
+  CHECK(evaluate_row(graph, std::array{4.0F, 5.0F}) == std::vector{5.0F});
   CHECK(graph.nodes.size() == 1);
 }
 

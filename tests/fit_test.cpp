@@ -47,7 +47,7 @@ TEST_CASE("rows that cannot be used are listed, and slightly negative reflectanc
       matchup_csv(20) +
       "dark,a,5,0.02,0.05,0.03,0.01,-0.002\nbright,a,5,0.02,2,0.03,0.01,0.005\n"
       "gap,a,5,0.02,,0.03,0.01,0.005\nlost,a,,0.02,0.05,0.03,0.01,0.005\ntyped,a,about 5,0.02,0.05,0.03,0.01,0.005\n");
-  CHECK(result.model.validation.samples.size() == 21);
+  CHECK(result.model.general.validation.samples.size() == 21);
   CHECK(result.floored == 1);
   CHECK(result.model.inputs.back().lowest == reflectance_floor);
   REQUIRE(result.left_out.size() == 4);
@@ -65,20 +65,22 @@ TEST_CASE("a model that only tells flights apart is weak, and says why") {
     csv += fmt::format("f{},{},{},{}\n", flight, (5 + 15 * flight) * std::exp(0.25 * random.normal()),
                        0.02 + 0.004 * flight + 0.0005 * random.normal(), 0.05 + 0.001 * random.normal());
   }
-  const Validation validation = fit(csv).model.validation;
+  const Validation validation = fit(csv).model.general.validation;
   CHECK(validation.scores.log_error < 0.6 * validation.mean_baseline.log_error);
   CHECK(validation.verdict == Verdict::weak);
   CHECK_THAT(explain_verdict(validation), ContainsSubstring("each flight's own mean"));
 }
 
 TEST_CASE("a likely typing error is named") {
-  CHECK(explain_outliers(fit(matchup_csv(30)).model.validation).empty());
-  CHECK_THAT(explain_outliers(fit(matchup_csv(30) + "typo,a,90,0.02,0.055,0.03,0.016,0.006\n").model.validation),
+  CHECK(explain_outliers(fit(matchup_csv(30)).model).empty());
+  CHECK_THAT(explain_outliers(fit(matchup_csv(30) + "typo,a,90,0.02,0.055,0.03,0.016,0.006\n").model),
              ContainsSubstring("typo (observed 90"));
 }
 
 TEST_CASE("a non-detect counts as half its limit") {
-  CHECK(fit(matchup_csv(20) + "low,a,<3,0.02,0.05,0.02,0.008,0.004\n").model.validation.samples.back().observed == 1.5);
+  CHECK(
+      fit(matchup_csv(20) + "low,a,<3,0.02,0.05,0.02,0.008,0.004\n").model.general.validation.samples.back().observed ==
+      1.5);
 }
 
 TEST_CASE("a table that cannot give a model says why") {
@@ -89,8 +91,8 @@ TEST_CASE("a table that cannot give a model says why") {
   CHECK_THROWS_WITH(fit(matchup_csv(20), {.group = "basin"}), ContainsSubstring("no column \"basin\""));
   CHECK_THROWS_WITH(fit(matchup_csv(20), {.scaling = {.scale = 10'000}}), ContainsSubstring("--scale"));
   CHECK_THROWS_WITH(fit(matchup_csv(20), {.scaling = {.scale = 1e-4}}), ContainsSubstring("--scale"));
-  CHECK_THROWS_WITH(fit(matchup_csv(20) + "z,a,0,0.02,0.05,0.03,0.01,0.005\n"),
-                    ContainsSubstring("line 22") && ContainsSubstring("above zero"));
+  CHECK_THROWS_WITH(fit(matchup_csv(20) + "z,a,-99,0.02,0.05,0.03,0.01,0.005\n"),
+                    ContainsSubstring("line 22") && ContainsSubstring("missing value"));
   CHECK_THROWS_WITH(fit(with_column("tn", [](std::size_t) { return "1"; }), {.target = "tn"}),
                     ContainsSubstring("nothing to learn"));
   CHECK_THROWS_WITH(
@@ -115,7 +117,7 @@ TEST_CASE("features are the bands from 400 to 900 nm unless the user names other
   CHECK(input_names(fit(csv).model) == "450 560 650 730 840");
   CHECK(input_names(fit(csv, {.wavelengths = {600, 2000}}).model) == "650 730 840 1610");
   CHECK(input_names(fit(csv, {.features = "nd(730, 649), 1610"}).model) == "650 730 1610");
-  CHECK(fit(csv, {.features = "bands"}).model.graph.nodes.front().form == Form(input_formula(0)));
+  CHECK(fit(csv, {.features = "bands"}).model.general.graph.nodes.front().form == Form(input_formula(0)));
   CHECK_THROWS_WITH(fit(csv, {.features = "717/650"}), ContainsSubstring("717 nm band is missing"));
   CHECK_THROWS_WITH(fit(csv, {.features = "560*chla"}), ContainsSubstring("is the target"));
   CHECK_THROWS_WITH(fit(csv, {.features = "id"}), ContainsSubstring("describes the sample"));
@@ -149,11 +151,13 @@ TEST_CASE("predict gives a value and its flags to every row whose inputs are all
                                                  "upper", "flags"});
   CHECK(cell(table, 0, "842") == "0.006");
   CHECK_THAT(number(table, 0, "predicted"), near(chla_of(0.5), 0.15));
-  CHECK_THAT(number(table, 0, "upper") / number(table, 0, "predicted"), near(model.validation.interval_factor));
-  CHECK_THAT(number(table, 0, "predicted") / number(table, 0, "lower"), near(model.validation.interval_factor));
+  const auto factor = [&](std::size_t row) { return number(table, row, "upper") / number(table, row, "predicted"); };
+  CHECK_THAT(factor(0), near(model.general.validation.interval_factor, 0.1));
+  CHECK_THAT(number(table, 0, "predicted") / number(table, 0, "lower"), near(factor(0)));
+  CHECK(factor(1) > 1.5 * factor(0));
   CHECK(cell(table, 0, "flags").empty());
-  CHECK(cell(table, 1, "flags") == "beyond_samples;floored");
-  CHECK(cell(table, 2, "flags") == "impossible;beyond_samples");
+  CHECK(cell(table, 1, "flags").starts_with("beyond_samples;floored"));
+  CHECK(cell(table, 2, "flags").starts_with("impossible;beyond_samples"));
   CHECK((number(table, 1, "predicted") > 0 && number(table, 2, "predicted") > 0));
   CHECK(cell(table, 3, "predicted").empty());
   CHECK(cell(table, 3, "flags") == "no_data");

@@ -44,18 +44,18 @@ TEST_CASE("every learner has skill, survives its file, and runs in the engine as
     const Pipeline pipeline = make_pipeline(name, {"outer_folds=4"});
     Model model;
     with_threads(3, [&] { model = train(pipeline, study, 0); });
-    CHECK(model.validation.verdict == Verdict::usable);
-    CHECK(model.validation.scores.log_error < 0.35 * model.validation.mean_baseline.log_error);
-    with_threads(1, [&] { CHECK((train(pipeline, study, 0).graph == model.graph)); });
+    CHECK(model.general.validation.verdict == Verdict::usable);
+    CHECK(model.general.validation.scores.log_error < 0.35 * model.general.validation.mean_baseline.log_error);
+    with_threads(1, [&] { CHECK((train(pipeline, study, 0).general.graph == model.general.graph)); });
 
     const Model loaded = parse_model(to_json(model));
-    CHECK((loaded.graph == model.graph));
+    CHECK((loaded.general.graph == model.general.graph));
     CHECK((to_json(loaded) == to_json(model)));
 
     REQUIRE(loaded.inputs.size() == unseen.columns());
-    const Matrix fast = Engine(loaded.graph).predict(unseen);
+    const Matrix fast = Engine(loaded.general.graph).predict(unseen);
     for (std::size_t row = 0; row < unseen.rows(); ++row)
-      CHECK(fast.row(row) == evaluate_row(model.graph, unseen.row(row)));
+      CHECK(fast.row(row) == evaluate_row(model.general.graph, unseen.row(row)));
   }
 }
 

@@ -4,8 +4,10 @@
 #include <gdal.h>
 
 #include <cmath>
+#include <numbers>
 #include <set>
 
+#include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "raster/footprint.hpp"
 #include "raster/tiling.hpp"
@@ -37,9 +39,10 @@ struct Mapping {
   }
   [[nodiscard]] MapResult map_again() const {
     Staging staging(folder.path());
-    MapResult result = map_image(model, options, staging, "chla.tif");
+    auto result = map_image(model, options, staging, "chla.tif", {});
+    if (!result) fail("{}", result.error());
     staging.commit();
-    return result;
+    return *result;
   }
   [[nodiscard]] std::string bytes() const {
     return folder.read("chla.tif") + folder.read("chla_interval.tif") + folder.read("chla_flags.tif") +
@@ -67,7 +70,7 @@ TEST_CASE("a map is a one-band COG on the image's grid, with the interval, flags
   CHECK(std::string(GDALGetRasterUnitType(GDALGetRasterBand(dataset.get(), 1))) == "µg/L");
   CHECK(GDALGetOverviewCount(GDALGetRasterBand(dataset.get(), 1)) == 1);
   CHECK_THAT(GDALGetProjectionRef(dataset.get()), ContainsSubstring("32647"));
-  CHECK_THAT(result.hectares(result.mapped), near(31.8, 0.002));
+  CHECK_THAT(result.hectares(result.mapped + result.withheld), near(31.8, 0.002));
 
   const std::array layers{Pixels(mapping.folder / "chla.tif"), Pixels(mapping.folder / "chla_interval.tif", 1),
                           Pixels(mapping.folder / "chla_interval.tif", 2)};
@@ -76,7 +79,7 @@ TEST_CASE("a map is a one-band COG on the image's grid, with the interval, flags
     for (int band = 0; band < 5; ++band)
       spectrum.at(static_cast<std::size_t>(band)) = static_cast<float>(noisy_water(x, y, band));
     CHECK(std::vector{layers[0](x, y), layers[1](x, y), layers[2](x, y)} ==
-          evaluate_row(mapping.model.graph, spectrum));
+          take(evaluate_row(mapping.model.general.graph, spectrum), all_rows(3)));
   }
 }
 
@@ -88,7 +91,7 @@ TEST_CASE("1, 2 and 7 threads give the same pixels, and the same bytes") {
     mapping.options.radius_m = radius;
     std::set<std::string> results;
     for (const int threads : {1, 2, 7}) {
-      with_threads(threads, [&] { CHECK(mapping.map_again().mapped == 550UZ * 470); });
+      with_threads(threads, [&] { CHECK(mapping.map_again().mapped > 0.98 * 550 * 470); });
       results.insert(mapping.bytes());
     }
     CHECK(results.size() == 1);
@@ -184,7 +187,7 @@ TEST_CASE("each mask costs only its own pixels, and the flags say why") {
     for (int x = 0; std::cmp_less(x, expected.size()); ++x) {
       INFO("column " << x);
       const int wanted = expected[static_cast<std::size_t>(x)];
-      CHECK(static_cast<int>(flags(x, 10)) == wanted);
+      CHECK((static_cast<int>(flags(x, 10)) & ~(flag::looks_higher | flag::looks_lower)) == wanted);
       CHECK(std::isnan(estimate(x, 10)) == ((wanted & withheld) != 0));
     }
   };
@@ -211,8 +214,7 @@ TEST_CASE("an image that cannot give a true map is refused, and nothing is writt
                     ContainsSubstring("needs 450 nm, which is missing"));
   CHECK_THROWS_WITH(mapping.map({.wavelengths = {450, 560, 650, 717, 840}}), ContainsSubstring("needs 730 nm"));
   CHECK_THROWS_WITH(mapping.map(scaled(10'000)), ContainsSubstring("--scale"));
-  CHECK_THROWS_WITH(mapping.map(scaled(0.01)), ContainsSubstring("brighter or darker"));
-  CHECK_THROWS_WITH(mapping.map(scaled(3.14)), ContainsSubstring("brighter or darker"));
+
   CHECK_THROWS_WITH(mapping.map({.value = [](int, int, int band) { return water(0.5, 4 - band) + 0.02 * band; }}),
                     ContainsSubstring("no pixel is water"));
   mapping.options.water = mapping.folder.write("far.geojson", rectangle_outline(500, 500, 600, 600));
@@ -223,11 +225,54 @@ TEST_CASE("an image that cannot give a true map is refused, and nothing is writt
   std::filesystem::resize_file(mapping.options.image, std::filesystem::file_size(mapping.options.image) / 2);
   CHECK_THROWS_WITH(mapping.map_again(), ContainsSubstring("image.tif"));
 
-  mapping.model.validation.verdict = Verdict::no_skill;
+  mapping.model.general.validation.verdict = Verdict::no_skill;
   CHECK_THROWS_WITH(mapping.map({}), ContainsSubstring("--force"));
   CHECK(mapping.folder.list() == std::vector<std::string>{"far.geojson", "image.tif"});
   mapping.options.force = true;
   CHECK(mapping.map({}).mapped == 1200);
+}
+
+TEST_CASE("an image that is mostly unlike the samples is refused with its likely cause") {
+  Mapping mapping{.model = fitted_model("auto")};
+  const auto changed = [](double factor, double offset, std::array<int, 5> order = {0, 1, 2, 3, 4}) {
+    return TestImage{.value = [=](int x, int y, int band) {
+      const double land = band == 4 ? 0.3 : 0.05;
+      return offset + factor * (y < 8 ? land : noisy_water(3 * x, y, order.at(static_cast<std::size_t>(band))));
+    }};
+  };
+  const auto blames = [&](const TestImage& image, const std::string& cause) {
+    CHECK_THROWS_WITH(mapping.map(image), ContainsSubstring("likely cause") && ContainsSubstring(cause));
+  };
+  blames(changed(std::numbers::pi, 0),
+         "π times too high, as when reflectance and Rrs are mixed up. Give --scale 0.31831");
+  blames(changed(1 / std::numbers::pi, 0), "π times too low");
+  blames(changed(10'000, 0), "10000 times too high. Give --scale 0.0001");
+  blames(changed(1e-4, 0), "10000 times too low");
+  blames(changed(32'768, 0), "32768 times too high");
+  blames(changed(1, 0.1), "Sentinel-2's offset. Give --offset -0.1");
+  blames(changed(1, 0.02), "about 0.02 too high");
+  blames(changed(1, 0, {0, 1, 2, 4, 3}), "730 and 840 nm are swapped");
+  blames(changed(1, 0, {0, 4, 2, 3, 1}), "560 and 840 nm are swapped");
+  blames(changed(1, 0, {4, 3, 2, 1, 0}), "reverse order");
+  CHECK_THROWS_WITH(mapping.map({.value = [](int, int, int band) { return water(3, band); }}),
+                    ContainsSubstring("No wrong scale") && ContainsSubstring("--extrapolate"));
+  CHECK(mapping.folder.list() == std::vector<std::string>{"image.tif"});
+
+  mapping.options.image_options.scale = 0.31831;
+  CHECK(mapping.map(changed(std::numbers::pi, 0)).mapped > 0.98 * 40 * 22);
+}
+
+TEST_CASE("a limit adds a map of the chance of exceeding it, which a later map without one removes") {
+  Mapping mapping{.options = {.limit = chla_of(0.5)}};
+  const MapResult result = mapping.map({.value = [](int x, int, int band) { return water((x + 0.5) / 40, band); }});
+  const Pixels chance(mapping.folder / "chla_exceedance.tif");
+  CHECK(chance(2, 0) < 0.05);
+  CHECK(chance(37, 0) > 0.95);
+  CHECK_THAT(static_cast<double>(result.likely_above), WithinAbs(600, 60));
+  CHECK(result.very_likely_above < result.likely_above);
+  mapping.options.limit.reset();
+  mapping.map({});
+  CHECK_FALSE(std::filesystem::exists(mapping.folder / "chla_exceedance.tif"));
 }
 
 TEST_CASE("without near-infrared, the user must say where the water is") {

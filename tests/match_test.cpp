@@ -46,8 +46,8 @@ TEST_CASE("samples in degrees are reprojected onto a UTM image, longitude first"
   const Table table =
       survey.match("Site,Latitude Deg,Longitude Deg,Secchi cm,Chl ug/L\nH1,19.284403,97.867335,110,<0.5\n").matchups;
   CHECK(table.header == std::vector<std::string>{"id", "site", "flight", "lon", "lat", "secchi", "chla",
-                                                 "footprint_radius_m", "footprint_pixels", "match_flags", "450", "560",
-                                                 "650", "730", "840"});
+                                                 "footprint_radius_m", "footprint_pixels", "water_to_sample_m",
+                                                 "match_flags", "450", "560", "650", "730", "840"});
   CHECK_THAT(number(table, 0, "450"), near(0.01007));
   CHECK(cell(table, 0, "secchi") == "1.1");
   CHECK(cell(table, 0, "chla") == "<0.5");

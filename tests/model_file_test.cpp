@@ -1,5 +1,7 @@
 #include "model/model_file.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
@@ -11,13 +13,30 @@
 
 namespace limno {
 
-TEST_CASE("a stored model of format 1, with every form, predicts what it did when it was written") {
-  const Table stored = read_table(LIMNO_TESTS_DIR "/stored/model-1-predictions.csv");
-  const Table now = predict_table(load_model(LIMNO_TESTS_DIR "/stored/model-1.json"), stored, Columns(stored)).table;
-  for (std::size_t row = 0; row < stored.records.size(); ++row) {
-    for (const std::string column : {"predicted", "lower", "upper"})
-      CHECK_THAT(number(now, row, column), near(number(stored, row, column)));
+TEST_CASE("a stored model of each format predicts what it did when it was written") {
+  for (int version = 1; version <= model_format_version; ++version) {
+    INFO("format " << version);
+    const std::string name = fmt::format("{}/stored/model-{}", LIMNO_TESTS_DIR, version);
+    const Table stored = read_table(name + "-predictions.csv");
+    const Table now = predict_table(load_model(name + ".json"), stored, Columns(stored)).table;
+    for (std::size_t row = 0; row < stored.records.size(); ++row) {
+      for (const std::string column : {"predicted", "lower", "upper"})
+        CHECK_THAT(number(now, row, column), near(number(stored, row, column)));
+      CHECK(cell(now, row, "flags") == cell(stored, row, "flags"));
+    }
   }
+}
+
+TEST_CASE("a model of format 1 keeps its errors, and gives chances that agree with its interval") {
+  const Model model = parse_model(to_json(load_model(LIMNO_TESTS_DIR "/stored/model-1.json")));
+  const Validation& validation = model.general.validation;
+  CHECK(validation.verdict == Verdict::usable);
+  CHECK(validation.scores.log_error == 0.3742719785973797);
+  CHECK(validation.interval_factor == 2.3182397286953926);
+  CHECK(validation.samples.size() == 10);
+  CHECK(model.general.choices.members.size() == 6);
+  CHECK_FALSE(validation.tests_new_flight());
+  CHECK_THAT(chance_above(validation, 1), near(0.5 / 11, 1e-3));
 }
 
 TEST_CASE("a stored project of format 1 is read whole") {
@@ -54,7 +73,7 @@ TEST_CASE("a stored project of format 1 is read whole") {
 
 TEST_CASE("reformatting a model file does not damage it") {
   const Model model = fitted_model("knn");
-  CHECK(parse_model(nlohmann::json::parse(to_json(model)).dump(3)).graph == model.graph);
+  CHECK(parse_model(nlohmann::json::parse(to_json(model)).dump(3)).general.graph == model.general.graph);
 }
 
 TEST_CASE("a model file with any byte changed or cut is refused, or is still the same model") {
@@ -80,7 +99,7 @@ TEST_CASE("a model file with any byte changed or cut is refused, or is still the
 TEST_CASE("a model whose parts do not fit is refused even with a right checksum") {
   const auto with = [](std::vector<Column> inputs, Form form) {
     Model model = fitted_model();
-    model.graph.add(std::move(inputs), std::move(form));
+    model.general.graph.add(std::move(inputs), std::move(form));
     return to_json(model);
   };
   const auto damaged = ContainsSubstring("the model is damaged");
@@ -91,6 +110,9 @@ TEST_CASE("a model whose parts do not fit is refused even with a right checksum"
   CHECK_THROWS_WITH(parse_model(with({0}, apply(Op::add, input_formula(0)))), damaged);
   CHECK_THROWS_WITH(parse_model(with({0}, Neighbours{.count = 2, .points = {1}, .values = {1}})), damaged);
   CHECK_THROWS_WITH(parse_model(with({0}, Kernel{.points = {1, 2}, .weights = {1}})), damaged);
+  CHECK_THROWS_WITH(parse_model(with({0}, Kernel{.slopes = {1, 2}})), damaged);
+  CHECK_THROWS_WITH(parse_model(with({0, 1}, Nearest{.points = {1}})), damaged);
+  CHECK_THROWS_WITH(parse_model(with({}, Nearest{.points = {1}})), damaged);
   CHECK_THROWS_WITH(parse_model(with({0}, MedianForest{.trees = {{.leaves = {1}}}})), damaged);
   CHECK_THROWS_WITH(parse_model(with({0}, Network{.layers = {{{.weights = {1}}}, {{.weights = {1, 2}}}}})), damaged);
   for (const Split split : {Split{.left = 0, .right = ~1}, Split{.left = ~0, .right = ~0},

@@ -163,8 +163,8 @@ TEST_CASE("tuners stay within the papers' ranges, or the user's") {
   CHECK(tuning_candidates(make_pipeline("mlp", {"layers=1", "units=10:100"}).plan_for("mlp"), Tuning::grid, 0, 0)
             .at(2)["units"] == 100);
   // A range for one learner leaves the others as they are.
-  CHECK(tuning_candidates(make_pipeline("auto", {"cart.depth=1:3"}).plan_for("knn"), Tuning::random, 9, 0) ==
-        std::vector{find_learner("knn")->defaults()});
+  CHECK(tuning_candidates(make_pipeline("knn", {"learners=knn,cart", "cart.depth=1:3"}).plan_for("knn"), Tuning::random,
+                          9, 0) == std::vector{find_learner("knn")->defaults()});
 
   const Pipeline pipeline = make_pipeline("svm", {"tune=grid", "c=1:100", "svm.gamma=0.1,0.5", "epsilon=0.2"});
   std::set<std::pair<double, double>> points;

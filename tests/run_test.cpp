@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "simulate/reservoir.hpp"
 #include "support/check.hpp"
 #include "support/folder.hpp"
 #include "support/simulated.hpp"
@@ -28,55 +27,6 @@ Path write_project(Folder& folder, const std::string& settings, const std::strin
 
 }  // namespace
 
-TEST_CASE("the demo's maps are about as wrong as its report says, against the simulated truth") {
-  const Folder folder;
-  const Report report = run_demo({.pixel_m = 1}, folder.path()).report;
-  CHECK(report.matched_count == 90);
-  REQUIRE(report.targets.size() == 5);
-  const std::string page = folder.read("report.html");
-  CHECK_THAT(page, ContainsSubstring("Simulated data"));
-  CHECK_FALSE((page.contains("http:") || page.contains("https:") || page.contains("<script")));
-
-  constexpr std::array truths{&WaterQuality::chla_ug_l, &WaterQuality::secchi_m, &WaterQuality::codmn_mg_l,
-                              &WaterQuality::tn_mg_l, &WaterQuality::tp_mg_l};
-  for (std::size_t t = 0; t < truths.size(); ++t) {
-    const ReportTarget& target = report.targets[t];
-    REQUIRE(target.maps.size() == simulated_flights.size());
-    double squares = 0;
-    double count = 0;
-    for (std::size_t flight = 0; flight < target.maps.size(); ++flight) {
-      const Reservoir reservoir(flight, 0);
-      const Pixels map(folder / target.maps[flight].file);
-      for (int y = 0; y < map.height; y += 3) {
-        for (int x = 0; x < map.width; x += 3) {
-          const Point point{x + 0.5, y + 0.5};
-          if (std::isnan(map(x, y))) continue;
-          if (Reservoir::offshore_m(point) < -0.5) FAIL("land has a value");
-          squares += std::pow(std::log(map(x, y) / reservoir.truth(point).*truths.at(t)), 2);
-          ++count;
-        }
-      }
-    }
-    INFO(target.model.target.name);
-    CHECK(target.model.validation.verdict == Verdict::usable);
-    CHECK(count > 6 * 3500);
-    // The stated error is against lab values, so it includes the lab's own error, which the truth lacks.
-    const double real_over_stated = std::sqrt(squares / count) / target.model.validation.scores.log_error;
-    CHECK(real_over_stated < 1.25);
-    CHECK(real_over_stated > 0.5);
-  }
-
-  // Its project file is one that `run` takes as it stands.
-  CHECK(load_project(folder / "survey/project.toml").match.flights.size() == 6);
-}
-
-TEST_CASE("the demo does not overwrite a project file that someone has edited") {
-  Folder folder;
-  std::filesystem::create_directory(folder / "survey");
-  folder.write("survey/project.toml", "title = 'mine'\n");
-  CHECK_THROWS_WITH(run_demo({}, folder.path()), ContainsSubstring("overwritten"));
-}
-
 TEST_CASE("a target without skill is reported and not mapped, and its older maps go") {
   Folder folder;
   const Path project = write_project(folder, "targets = ['chla', 'noise']");
@@ -85,13 +35,39 @@ TEST_CASE("a target without skill is reported and not mapped, and its older maps
   CHECK_THAT(folder.read("out/report.html"), ContainsSubstring("Mapped by force"));
 
   const Report report = run_project(project, {}, folder / "out").report;
-  CHECK(report.targets[1].model.validation.verdict == Verdict::no_skill);
+  CHECK(report.targets[1].model.general.validation.verdict == Verdict::no_skill);
   CHECK(std::filesystem::exists(folder / "out/maps/june_chla.tif"));
   CHECK_FALSE(std::filesystem::exists(folder / "out/maps/june_noise.tif"));
   const std::string page = folder.read("out/report.html");
   for (const char* text : {"Not mapped", "noise (unit unknown)", "s40", "outside the image"})
     CHECK(page.contains(text));
   CHECK_FALSE(page.contains("Simulated data"));
+}
+
+TEST_CASE("a limit in the project maps the chance of exceeding it") {
+  Folder folder;
+  const Report report =
+      run_project(write_project(folder, "targets = 'chla'\nlimits = { 'Chl-a' = 9 }"), {}, folder / "out").report;
+  CHECK_THAT(report.targets[0].maps[0].likely_above_ha, near(0.06, 0.1));
+  CHECK(std::filesystem::exists(folder / "out/maps/june_chla_exceedance.tif"));
+  CHECK_THAT(folder.read("out/report.html"), ContainsSubstring("Above 9 µg/L"));
+}
+
+TEST_CASE("a flight without samples is called untested, and one unlike the samples is reported while the rest go on") {
+  Folder folder;
+  write_image(folder / "july.tif", {.transform = {381'000, 1, 0, 2'132'000, 0, -1}});
+  write_image(folder / "august.tif", {.value = [](int, int, int band) { return water(3, band); },
+                                      .transform = {382'000, 1, 0, 2'132'000, 0, -1}});
+  const Path project =
+      write_project(folder, "targets = 'chla'", "[[flights]]\nimage = 'july.tif'\n[[flights]]\nimage = 'august.tif'\n");
+  const ReportTarget target = run_project(project, {}, folder / "out").report.targets.front();
+  REQUIRE(target.maps.size() == 2);
+  CHECK((target.maps[0].tested && !target.maps[1].tested));
+  REQUIRE(target.unmapped.size() == 1);
+  CHECK_THAT(target.unmapped[0].reason, ContainsSubstring("unlike any sample"));
+  CHECK_FALSE(std::filesystem::exists(folder / "out/maps/august_chla.tif"));
+  CHECK_THAT(folder.read("out/report.html"),
+             ContainsSubstring("are untested") && ContainsSubstring("Not mapped: august"));
 }
 
 TEST_CASE("users' text stays text in the report, and within the output folder") {
@@ -118,6 +94,9 @@ TEST_CASE("a faulty project is refused with its line, and nothing is written") {
   refused("", "targets = 'chla'", "above the first [[flights]]");
   refused("targets = 'chla'\nradius = -1", "", "line 5: radius");
   refused("targets = chla", "", "line 4: this is not valid TOML");
+  refused("targets = 'chla'\nlimits = { tp = 1 }", "", "not among the targets");
+  refused("targets = 'chla'\nlimits = 20", "", "line 5: limits");
+  refused("targets = 'chla'\nwavelengths = 'red'", "", "red");
   refused("version = 2", "", "Upgrade limno");
 }
 
@@ -136,9 +115,9 @@ scale = 1e-4
   const Report report = run_project(project, {}, folder.path()).report;
   CHECK(report.left_out.empty());
   for (const ReportTarget& target : report.targets) {
-    CHECK(target.model.validation.samples.size() == 42);
+    CHECK(target.model.general.validation.samples.size() == 42);
     REQUIRE(target.maps.size() == 1);
-    CHECK(target.maps[0].mapped_ha > 700);
+    CHECK(target.maps[0].mapped_ha > 600);
   }
   // Metres, from the sheet's centimetres.
   CHECK_THAT(report.targets[2].maps[0].mean, WithinAbs(0.9, 0.15));

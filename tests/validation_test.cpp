@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "engine/engine.hpp"
 #include "model/model_file.hpp"
+#include "recipe/anchor.hpp"
 #include "recipe/baselines.hpp"
 #include "recipe/workbench.hpp"
 #include "support/check.hpp"
@@ -42,8 +43,14 @@ Pipeline quick(const std::string& name) {
                                                                        : std::vector<std::string>());
 }
 
-void require_no_leak(const Recipe& recipe) {
-  const TrainingSet rows = simulated_study(36, 1).rows;
+void require_no_leak(const Recipe& recipe, bool with_places = false) {
+  TrainingSet rows = simulated_study(36, 1).rows;
+  for (std::size_t input = 0; with_places && input < place_inputs; ++input) {
+    std::vector<float> values(36);
+    for (std::size_t row = 0; row < values.size(); ++row)
+      values[row] = static_cast<float>(row % std::array{7UZ, 5UZ, 2UZ}.at(input));
+    rows.inputs.append_column(values);
+  }
   const FoldPlan plan{make_folds(rows.groups, 3, 2)};
   const std::vector<std::string> before = fold_models(recipe, rows, plan);
   for (std::size_t fold = 0; fold < before.size(); ++fold) {
@@ -72,6 +79,8 @@ TEST_CASE("changing a fold's held-out rows leaves that fold's model unchanged to
   require_no_leak(make_recipe(
       make_pipeline("knn", {"selector=rfe", "scale=linear", "tune=grid", "oversample=on", "keep=13"}), space));
   require_no_leak(mean_recipe());
+  require_no_leak(anchored_recipe(preset("auto"), space), true);
+  require_no_leak(interpolation_recipe(), true);
   require_no_leak(best_ratio_recipe(5));
 }
 
@@ -141,13 +150,13 @@ TEST_CASE("the stated error and interval hold on fresh simulated samples") {
   constexpr int studies = 12;
   for (Seed seed = 0; seed < studies; ++seed) {
     const Model model = train(preset("auto"), simulated_study(40, seed), seed);
-    const Matrix got = Engine(model.graph).predict(fresh.inputs);
+    const Matrix got = Engine(model.general.graph).predict(fresh.inputs);
     double covered = 0;
     for (std::size_t row = 0; row < got.rows(); ++row)
       covered += got[row, output::lower] <= fresh.target[row] && fresh.target[row] <= got[row, output::upper] ? 1 : 0;
     coverage += covered / 500 / studies;
     const auto estimates = got.column(output::estimate);
-    claimed_over_real += model.validation.scores.log_error /
+    claimed_over_real += model.general.validation.scores.log_error /
                          score(fresh.target, {{estimates.begin(), estimates.end()}}).log_error / studies;
   }
   CHECK_THAT(coverage, WithinAbs(0.91, 0.04));
@@ -159,7 +168,7 @@ TEST_CASE("shuffled targets have no skill") {
   for (Seed seed = 0; seed < 20; ++seed) {
     Study study = simulated_study(33, seed);
     Random(seed).shuffle(study.rows.target);
-    if (train(preset("auto"), study, seed).validation.verdict == Verdict::no_skill) ++no_skill;
+    if (train(preset("auto"), study, seed).general.validation.verdict == Verdict::no_skill) ++no_skill;
   }
   CHECK(no_skill >= 19);
 }
@@ -169,7 +178,8 @@ TEST_CASE("the ratio baseline finds a planted ratio, and fits it exactly") {
   for (std::size_t row = 0; row < rows.target.size(); ++row)
     rows.target[row] = 7 * std::pow(rows.inputs[row, 3] / rows.inputs[row, 2], 1.5);
   CHECK(best_single_feature(rows, 5) == log_ratio(3, 2));
-  CHECK(score(rows.target, cross_validate(best_ratio_recipe(5), rows, plan_folds(rows.groups, 0), 0)).log_error < 1e-5);
+  CHECK(score(rows.target, cross_validate(best_ratio_recipe(5), rows, plan_folds(rows.groups, 0), 0).estimates)
+            .log_error < 1e-5);
 }
 
 }  // namespace limno

@@ -127,8 +127,14 @@ void add_crs(CLI::App& command, Arguments& a) {
 }
 
 void add_overrides(CLI::App& command, Arguments& a) {
-  command.add_flag("--extrapolate", a.map.extrapolate, "Also map water much brighter or darker than any sample");
+  command.add_flag("--extrapolate", a.map.extrapolate, "Also map water that is unlike any sample");
   command.add_flag("--force", a.map.force, "Map even with a model that has no skill");
+}
+
+void add_limit(CLI::App& command, Arguments& a) {
+  command.add_option("--limit", a.map.limit, "Also give the chance of a value above this, in the model's unit")
+      ->type_name("X")
+      ->check(between(-1e30, 1e30));
 }
 
 BandScaling band_scaling(const Arguments& a) {
@@ -204,7 +210,7 @@ Action define_match(CLI::App& command, Arguments& a) {
         .flights = flights_of(a),
         .samples = a.input,
         .table = a.table,
-        .preparation = {.radius_m = a.map.radius_m.value_or(default_radius_m), .ndwi_min = a.map.ndwi_min},
+        .preparation = Preparation{.radius_m = a.map.radius_m.value_or(default_radius_m), .ndwi_min = a.map.ndwi_min},
         .max_days = a.match.max_days};
     return summarise(a, match_to_file(options, a.output, observer));
   };
@@ -222,6 +228,7 @@ void add_fit_options(CLI::App& command, Arguments& a) {
       ->type_name("A,B");
   command.add_option("--wavelengths", a.wavelengths, "The bands to use, in nm (400-900)")->type_name("FROM-TO");
   add_table_options(command, a);
+  add_crs(command, a);
   add_scaling(command, a.image.scale, a.image.offset, "Table");
 }
 
@@ -283,10 +290,13 @@ Action define_predict(CLI::App& command, Arguments& a) {
   command.add_option("MODEL", a.model, "A model from limno fit")->type_name("")->required();
   command.add_option("TABLE", a.input, "A table with the model's bands")->type_name("")->required();
   add_output(command, a, "TABLE", "The input's columns, then predicted, lower, upper and flags");
+  add_limit(command, a);
   add_table_options(command, a);
+  add_crs(command, a);
   add_scaling(command, a.image.scale, a.image.offset, "Table");
   return [&a](const Observer& observer) {
-    return summarise(a, predict_to_file(a.model, a.input, a.table, band_scaling(a), a.output, observer));
+    return summarise(a, predict_to_file(a.model, a.input, a.table, {.scaling = band_scaling(a), .limit = a.map.limit},
+                                        a.output, observer));
   };
 }
 
@@ -295,7 +305,9 @@ Action define_map(CLI::App& command, Arguments& a) {
   command.add_option("IMAGE", a.input, "A reflectance image")->type_name("")->required();
   add_output(command, a, "OUT.tif", "The estimate; the interval, flags and QGIS style go beside it");
   add_water_options(command, a, "the model's");
-  command.add_option("--flight", a.map.flight, "The flight's name, for the map's metadata")->type_name("NAME");
+  command.add_option("--flight", a.map.flight, "The flight's name; a sampled flight's map is anchored to its samples")
+      ->type_name("NAME");
+  add_limit(command, a);
   add_overrides(command, a);
   add_image_options(command, a);
   return [&a](const Observer& observer) {

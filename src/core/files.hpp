@@ -35,6 +35,8 @@ class Staging {
   Path add(const Path& name);
   /// Where to keep a working file, which is never published.
   [[nodiscard]] Path scratch(const Path& name) const;
+  /// Takes back an output that was added.
+  void withdraw(const Path& name) { std::erase(names_, name); }
   /// Has `commit` delete `name` from the destination, unless an output takes its place.
   void retire(const Path& name);
   /// The files in a folder of the destination that `commit` will leave as they are.

@@ -6,6 +6,14 @@
 
 namespace limno {
 
+Matrix Matrix::from_rows(const std::vector<std::vector<float>>& rows, std::size_t columns) {
+  Matrix matrix(rows.size(), columns);
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    for (std::size_t c = 0; c < columns; ++c) matrix[r, c] = rows[r][c];
+  }
+  return matrix;
+}
+
 std::vector<float> Matrix::row(std::size_t index) const {
   std::vector<float> values(columns_);
   for (std::size_t c = 0; c < columns_; ++c) values[c] = (*this)[index, c];

@@ -14,6 +14,8 @@ class Matrix {
   Matrix() = default;
   Matrix(std::size_t rows, std::size_t columns) : rows_(rows), columns_(columns), values_(rows * columns) {}
 
+  static Matrix from_rows(const std::vector<std::vector<float>>& rows, std::size_t columns);
+
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
   float& operator[](std::size_t row, std::size_t column) { return values_[column * rows_ + row]; }

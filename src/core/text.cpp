@@ -89,6 +89,10 @@ std::string rounded(double value, int digits) {
   return fmt::format("{:.{}f}", value, std::max(0, digits - 1 - static_cast<int>(std::floor(std::log10(size)))));
 }
 
+std::string distance_text(double metres) {
+  return metres < 1000 ? rounded(metres, 2) + " m" : rounded(metres / 1000, 2) + " km";
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

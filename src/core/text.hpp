@@ -35,6 +35,9 @@ std::optional<double> parse_double(std::string_view text);
 /// A number for people: `digits` significant digits, and no exponent at everyday sizes.
 std::string rounded(double value, int digits = 3);
 
+/// "35 m", "1.2 km".
+std::string distance_text(double metres);
+
 /// "1 sample", "2 samples".
 std::string counted(std::size_t count, std::string_view noun);
 

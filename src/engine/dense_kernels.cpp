@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "engine/kernels.hpp"
-#include "spectra/portable_math.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/dense_kernels.cpp"
@@ -114,30 +113,51 @@ void squared_distances(const Block& block, std::size_t first_row, const float* p
   }
 }
 
-void radial_kernel(const Kernel& kernel, const Block& block) {
+template <Falloff Shape>
+void add_likenesses(const Kernel& kernel, const Block& block) {
   Strip distances;
   Strip sums;
   const float gamma = kernel.gamma;
+  const Linear trend{.weights = kernel.slopes, .bias = kernel.bias};
   for (std::size_t first_row = 0; first_row < block.rows; first_row += strip_rows) {
-    sums.at.fill(kernel.bias);
+    weighted_sums(trend, block.inputs.first(trend.weights.size()), first_row, sums.at.data());
     for (std::size_t point = 0; point < kernel.weights.size(); ++point) {
       squared_distances(block, first_row, kernel.points.data() + point * block.inputs.size(), distances);
       const float weight = kernel.weights[point];
-      // The compiler vectorises this for each target, which keeps one definition of the exponential.
+      // The compiler vectorises this for each target, which keeps one definition of the falloff.
       for (std::size_t row = 0; row < strip_rows; ++row)
-        sums.at[row] += weight * portable_exp(-gamma * distances.at[row]);
+        sums.at[row] += weight * likeness<Shape>(gamma * distances.at[row]);
     }
     std::ranges::copy(sums.at, block.result + first_row);
   }
 }
 
+void radial_kernel(const Kernel& kernel, const Block& block) {
+  if (kernel.falloff == Falloff::gaussian) add_likenesses<Falloff::gaussian>(kernel, block);
+  if (kernel.falloff == Falloff::exponential) add_likenesses<Falloff::exponential>(kernel, block);
+  if (kernel.falloff == Falloff::matern) add_likenesses<Falloff::matern>(kernel, block);
+}
+
+void nearest_kernel(const Nearest& form, const Block& block) {
+  Strip distances;
+  Strip least;
+  for (std::size_t first_row = 0; first_row < block.rows; first_row += strip_rows) {
+    least.at.fill(std::numeric_limits<float>::infinity());
+    for (std::size_t at = 0; at < form.points.size(); at += block.inputs.size()) {
+      squared_distances(block, first_row, form.points.data() + at, distances);
+      for (std::size_t row = 0; row < strip_rows; ++row) least.at[row] = std::min(least.at[row], distances.at[row]);
+    }
+    for (std::size_t row = 0; row < strip_rows; ++row) block.result[first_row + row] = std::sqrt(least.at[row]);
+  }
+}
+
 /// For each row, the nearest points so far, nearest first.
-struct Nearest {
+struct Shortlist {
   std::array<Strip, max_neighbours> distances;
   std::array<Strip, max_neighbours> values;
 };
 
-void insert_point(const Strip& distances, float value, std::size_t count, Nearest& nearest) {
+void insert_point(const Strip& distances, float value, std::size_t count, Shortlist& nearest) {
   const Floats d;
   auto beats_last = hn::MaskFalse(d);
   for (std::size_t row = 0; row < strip_rows; row += hn::Lanes(d)) {
@@ -164,7 +184,7 @@ void insert_point(const Strip& distances, float value, std::size_t count, Neares
 }
 
 void neighbours_kernel(const Neighbours& form, const Block& block) {
-  Nearest nearest;
+  Shortlist nearest;
   Strip distances;
   for (std::size_t first_row = 0; first_row < block.rows; first_row += strip_rows) {
     for (std::size_t rank = 0; rank < form.count; ++rank) {
@@ -194,11 +214,13 @@ HWY_EXPORT(scaling_kernel);
 HWY_EXPORT(linear_kernel);
 HWY_EXPORT(neighbours_kernel);
 HWY_EXPORT(radial_kernel);
+HWY_EXPORT(nearest_kernel);
 HWY_EXPORT(network_kernel);
 
 void run_kernel(const Scaling& scaling, const Block& block) { HWY_DYNAMIC_DISPATCH(scaling_kernel)(scaling, block); }
 void run_kernel(const Linear& linear, const Block& block) { HWY_DYNAMIC_DISPATCH(linear_kernel)(linear, block); }
 void run_kernel(const Kernel& kernel, const Block& block) { HWY_DYNAMIC_DISPATCH(radial_kernel)(kernel, block); }
+void run_kernel(const Nearest& nearest, const Block& block) { HWY_DYNAMIC_DISPATCH(nearest_kernel)(nearest, block); }
 void run_kernel(const Network& network, const Block& block) { HWY_DYNAMIC_DISPATCH(network_kernel)(network, block); }
 void run_kernel(const Neighbours& neighbours, const Block& block) {
   HWY_DYNAMIC_DISPATCH(neighbours_kernel)(neighbours, block);

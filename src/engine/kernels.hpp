@@ -30,6 +30,7 @@ void run_kernel(const Scaling& scaling, const Block& block);
 void run_kernel(const Linear& linear, const Block& block);
 void run_kernel(const Neighbours& neighbours, const Block& block);
 void run_kernel(const Kernel& kernel, const Block& block);
+void run_kernel(const Nearest& nearest, const Block& block);
 void run_kernel(const Network& network, const Block& block);
 void run_kernel(const SlicedForest& forest, const Block& block, std::vector<RowSet>& scratch);
 /// `forest` holds the trees of a MedianForest that has these weights.

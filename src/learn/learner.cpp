@@ -15,7 +15,7 @@ std::span<const Learner> learners() {
   static const std::vector<Learner> all{
       bayes_ridge_learner(), elastic_net_learner(), knn_learner(),         svm_learner(),      mlp_learner(),
       cart_learner(),        forest_learner(),      extra_trees_learner(), adaboost_learner(), gbrt_learner(),
-      xgboost_learner(),     lightgbm_learner(),    oblivious_learner()};
+      xgboost_learner(),     lightgbm_learner(),    oblivious_learner(),   gp_learner()};
   return all;
 }
 

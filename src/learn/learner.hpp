@@ -89,5 +89,6 @@ Learner gbrt_learner();
 Learner xgboost_learner();
 Learner lightgbm_learner();
 Learner oblivious_learner();
+Learner gp_learner();
 
 }  // namespace limno

@@ -40,26 +40,29 @@ bool is_network(const Network& network, std::size_t width) {
 
 bool is_sound(const Node& node) {
   const std::size_t inputs = node.inputs.size();
-  return std::visit(Overloaded{
-                        [&](const Formula& formula) { return is_well_formed(formula, inputs); },
-                        [&](const Scaling& scaling) { return inputs == 1 && scaling.spread > 0; },
-                        [&](const Linear& linear) { return linear.weights.size() == inputs; },
-                        [&](const Forest& forest) { return are_trees(forest.trees, inputs); },
-                        [&](const MedianForest& forest) {
-                          return !forest.trees.empty() && forest.trees.size() <= max_median_trees &&
-                                 forest.weights.size() == forest.trees.size() &&
-                                 std::ranges::min(forest.weights) >= 0 && are_trees(forest.trees, inputs);
-                        },
-                        [&](const Kernel& kernel) {
-                          return kernel.gamma > 0 && kernel.points.size() == kernel.weights.size() * inputs;
-                        },
-                        [&](const Network& network) { return is_network(network, inputs); },
-                        [&](const Neighbours& form) {
-                          return form.count >= 1 && form.count <= max_neighbours && form.count <= form.values.size() &&
-                                 form.points.size() == form.values.size() * inputs;
-                        },
-                    },
-                    node.form);
+  return std::visit(
+      Overloaded{
+          [&](const Formula& formula) { return is_well_formed(formula, inputs); },
+          [&](const Scaling& scaling) { return inputs == 1 && scaling.spread > 0; },
+          [&](const Linear& linear) { return linear.weights.size() == inputs; },
+          [&](const Forest& forest) { return are_trees(forest.trees, inputs); },
+          [&](const MedianForest& forest) {
+            return !forest.trees.empty() && forest.trees.size() <= max_median_trees &&
+                   forest.weights.size() == forest.trees.size() && std::ranges::min(forest.weights) >= 0 &&
+                   are_trees(forest.trees, inputs);
+          },
+          [&](const Kernel& kernel) {
+            return kernel.gamma > 0 && kernel.points.size() == kernel.weights.size() * inputs &&
+                   (kernel.slopes.empty() || kernel.slopes.size() == inputs);
+          },
+          [&](const Nearest& form) { return inputs > 0 && !form.points.empty() && form.points.size() % inputs == 0; },
+          [&](const Network& network) { return is_network(network, inputs); },
+          [&](const Neighbours& form) {
+            return form.count >= 1 && form.count <= max_neighbours && form.count <= form.values.size() &&
+                   form.points.size() == form.values.size() * inputs;
+          },
+      },
+      node.form);
 }
 
 }  // namespace

@@ -21,12 +21,28 @@ struct MemberChoice {
 
 /// What a recipe chose and what it had to work around, for people. Prediction never reads it.
 struct Choices {
-  /// "average", "EML-1" or "EML-2"; empty for a single learner.
+  /// "blend", "anchored blend", "average", "EML-1" or "EML-2"; empty for a single learner.
   std::string combination;
   std::vector<MemberChoice> members;
   /// The top learner of a stack.
   std::string top;
   std::vector<std::string> notes;
+};
+
+/// How much a small change in one band or formula moves the estimate.
+struct Influence {
+  std::string name;
+  /// Of the sum over all the bands, or all the formulas.
+  double share = 0;
+  /// From -1, where raising it always lowers the estimate, to 1, where it always raises it.
+  double direction = 0;
+};
+
+struct Explanation {
+  /// In order of wavelength.
+  std::vector<Influence> bands;
+  /// The strongest few, strongest first.
+  std::vector<Influence> formulas;
 };
 
 }  // namespace limno

@@ -1,11 +1,11 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
 #include "core/matrix.hpp"
 #include "model/graph.hpp"
-#include "spectra/portable_math.hpp"
 
 namespace limno {
 namespace {
@@ -61,11 +61,20 @@ float squared_distance(const std::vector<float>& points, std::size_t point, Valu
 }
 
 float value_of(const Kernel& kernel, Values x) {
+  constexpr std::array falloffs{likeness<Falloff::gaussian>, likeness<Falloff::exponential>, likeness<Falloff::matern>};
+  const auto falloff = falloffs.at(static_cast<std::size_t>(kernel.falloff));
   float sum = kernel.bias;
-  for (std::size_t point = 0; point < kernel.weights.size(); ++point) {
-    sum += kernel.weights[point] * portable_exp(-kernel.gamma * squared_distance(kernel.points, point, x));
-  }
+  for (std::size_t i = 0; i < kernel.slopes.size(); ++i) sum += kernel.slopes[i] * x[i];
+  for (std::size_t point = 0; point < kernel.weights.size(); ++point)
+    sum += kernel.weights[point] * falloff(kernel.gamma * squared_distance(kernel.points, point, x));
   return sum;
+}
+
+float value_of(const Nearest& form, Values x) {
+  float least = std::numeric_limits<float>::infinity();
+  for (std::size_t point = 0; point < form.points.size() / x.size(); ++point)
+    least = std::min(least, squared_distance(form.points, point, x));
+  return std::sqrt(least);
 }
 
 float value_of(const Network& network, Values x) {

@@ -17,15 +17,20 @@ std::string recipe_label(const Model& model);
 /// One score, to the precision that it deserves.
 std::string score_text(const Scores& scores, ScoreField field);
 
+/// Which flights one of a model's uses is for: "On a new flight".
+std::string use_title(const Model& model, const Use& use);
+
 /// What was held out, and so which question the errors answer.
 std::string explain_validation(const Validation& validation);
 
 std::string explain_verdict(const Validation& validation);
 
 /// Names the samples that the model misses by far more than the rest, or is empty.
-std::string explain_outliers(const Validation& validation);
+std::string explain_outliers(const Model& model);
 
-std::string explain_interval(const Validation& validation);
+/// The typical interval: "÷ 1.20 to × 1.20", or "± 3.1" for a target that reaches zero.
+std::string interval_text(const Validation& validation, const Target& target);
+std::string explain_interval(const Validation& validation, const Target& target);
 
 /// "EML-1: bayes-ridge on knn, forest", "the average of knn, cart", or "svm".
 std::string explain_combination(const Choices& choices);

@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace limno {
+namespace {
+
+std::vector<bool> needed_columns(const Graph& graph) {
+  std::vector<bool> needed(graph.input_count + graph.nodes.size());
+  for (const Column output : graph.outputs) needed[output] = true;
+  for (std::size_t n = graph.nodes.size(); n-- > 0;) {
+    if (!needed[graph.input_count + n]) continue;
+    for (const Column input : graph.nodes[n].inputs) needed[input] = true;
+  }
+  return needed;
+}
+
+}  // namespace
 
 Column Graph::add(std::vector<Column> inputs, Form form) {
   Node node{.inputs = std::move(inputs), .form = std::move(form)};
@@ -27,13 +40,18 @@ std::vector<Column> Graph::add_formulas(std::span<const Formula> formulas) {
   return columns;
 }
 
-std::vector<std::size_t> prune(Graph& graph) {
-  std::vector<bool> needed(graph.input_count + graph.nodes.size());
-  for (const Column output : graph.outputs) needed[output] = true;
-  for (std::size_t n = graph.nodes.size(); n-- > 0;) {
-    if (!needed[graph.input_count + n]) continue;
-    for (const Column input : graph.nodes[n].inputs) needed[input] = true;
+std::vector<std::size_t> used_inputs(const Graph& graph) {
+  const std::vector<bool> needed = needed_columns(graph);
+  std::vector<std::size_t> used;
+  for (std::size_t input = 0; input < graph.input_count; ++input) {
+    if (needed[input]) used.push_back(input);
   }
+  return used;
+}
+
+void prune(Graph& graph, std::span<const std::size_t> kept) {
+  std::vector<bool> needed = needed_columns(graph);
+  for (const std::size_t input : kept) needed[input] = true;
 
   std::vector<std::size_t> kept_inputs;
   std::vector<Node> kept_nodes;
@@ -51,7 +69,6 @@ std::vector<std::size_t> prune(Graph& graph) {
   for (Column& output : graph.outputs) output = renumbered[output];
   graph.input_count = kept_inputs.size();
   graph.nodes = std::move(kept_nodes);
-  return kept_inputs;
 }
 
 }  // namespace limno

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "spectra/formula.hpp"
+#include "spectra/portable_math.hpp"
 
 // What was learned, as inert arrays. docs/model-file.md specifies the arithmetic of each form.
 
@@ -83,14 +84,34 @@ struct MedianForest {
 
 inline constexpr std::size_t max_median_trees = 2000;
 
-/// bias + Σ weight × exp(-gamma × squared distance to a point).
+/// How likeness falls with s² = gamma × squared distance: exp(-s²), exp(-s), or Matérn's 3/2, (1 + s) exp(-s).
+enum class Falloff : std::uint8_t { gaussian, exponential, matern };
+
+template <Falloff Shape>
+float likeness(float s_squared) {
+  if constexpr (Shape == Falloff::gaussian) return portable_exp(-s_squared);
+  const float s = std::sqrt(s_squared);
+  return Shape == Falloff::matern ? (1 + s) * portable_exp(-s) : portable_exp(-s);
+}
+
+/// bias + Σ slope × input + Σ weight × likeness to a point.
 struct Kernel {
+  Falloff falloff = Falloff::gaussian;
   float gamma = 1;
   /// As in Neighbours.
   std::vector<float> points;
   std::vector<float> weights;
   float bias = 0;
+  /// One for each input, or none.
+  std::vector<float> slopes;
   bool operator==(const Kernel&) const = default;
+};
+
+/// The Euclidean distance to the nearest point.
+struct Nearest {
+  /// As in Neighbours.
+  std::vector<float> points;
+  bool operator==(const Nearest&) const = default;
 };
 
 /// Layers of linear units, each reading the whole layer before it. Every layer but the last, which has one unit, has
@@ -102,7 +123,7 @@ struct Network {
 
 inline constexpr std::size_t max_layer_units = 4096;
 
-using Form = std::variant<Formula, Scaling, Linear, Forest, Neighbours, MedianForest, Kernel, Network>;
+using Form = std::variant<Formula, Scaling, Linear, Forest, Neighbours, MedianForest, Kernel, Network, Nearest>;
 
 /// Columns are numbered from the graph's inputs on through its nodes' results.
 using Column = std::uint32_t;
@@ -128,8 +149,11 @@ struct Graph {
   bool operator==(const Graph&) const = default;
 };
 
-/// Drops the nodes and inputs that no output depends on, and returns which inputs remain.
-std::vector<std::size_t> prune(Graph& graph);
+/// The inputs that some output depends on.
+std::vector<std::size_t> used_inputs(const Graph& graph);
+
+/// Drops the nodes that no output depends on, and every input but `kept`, which must include the used ones.
+void prune(Graph& graph, std::span<const std::size_t> kept);
 
 /// Fails unless every index is in range and every tree is a tree. The evaluators assume both.
 void check(const Graph& graph);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/error.hpp"
 #include "model/model.hpp"
 
 // The parts of the model file. This header is heavy: include it only where JSON is read or written.
@@ -20,6 +22,30 @@ float read_float(const JsonIn& json);
 std::uint32_t read_index(const JsonIn& json);
 const JsonIn::array_t& read_array(const JsonIn& json);
 
+JsonOut write_floats(std::span<const float> values);
+std::vector<float> read_floats(const JsonIn& json);
+
+/// The value of an enumeration that has these names, in order.
+template <typename Choice>
+Choice read_choice(const JsonIn& json, std::span<const std::string_view> names) {
+  const auto name = json.get<std::string>();
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) fail("the word \"{}\" is unknown", name.substr(0, 40));
+  return static_cast<Choice>(found - names.begin());
+}
+
+template <typename T>
+std::optional<T> read_optional(const JsonIn& json) {
+  return json.is_null() ? std::nullopt : std::optional(json.get<T>());
+}
+
+template <typename Items, typename Write>
+JsonOut list_of(const Items& items, Write write) {
+  JsonOut list = JsonOut::array();
+  for (const auto& item : items) list.push_back(write(item));
+  return list;
+}
+
 JsonOut write_nodes(const Graph& graph);
 std::vector<Node> read_nodes(const JsonIn& json);
 
@@ -32,8 +58,18 @@ JsonOut write_inputs(const std::vector<Input>& inputs);
 JsonOut write_preparation(const Preparation& preparation);
 JsonOut write_choices(const Choices& choices);
 JsonOut write_scores(const Scores& scores);
+JsonOut write_spacings(const Spacings& spacings);
+JsonOut write_explanation(const Explanation& explanation);
 
-/// One key a line, and one element a line in lists of objects: readable, and quick to compare.
+JsonOut write_use(const Use& use);
+/// `input_count` is the model's.
+Use read_use(const JsonIn& json, std::size_t input_count);
+
+/// Turns a file of an earlier format into the current one.
+void migrate(JsonIn& json, std::uint32_t version);
+
+/// One key a line, and one element a line in lists of objects, within a model's uses too: readable, and quick to
+/// compare.
 std::string lay_out(const JsonOut& object);
 
 }  // namespace limno

@@ -1,20 +1,8 @@
 #include "model/model.hpp"
 
-#include <array>
+#include <algorithm>
 
 namespace limno {
-
-std::string_view verdict_name(Verdict verdict) {
-  constexpr std::array<std::string_view, 3> names{"usable", "weak", "no_skill"};
-  return names.at(static_cast<std::size_t>(verdict));
-}
-
-std::vector<std::pair<std::string, Scores>> baselines(const Validation& validation) {
-  std::vector<std::pair<std::string, Scores>> named{{"best band or ratio", validation.ratio_baseline}};
-  if (validation.flight_baseline) named.emplace_back("each flight's mean", *validation.flight_baseline);
-  named.emplace_back("the samples' mean", validation.mean_baseline);
-  return named;
-}
 
 InputRange trusted_range(const Input& input) {
   if (!input.wavelength_nm) {
@@ -25,6 +13,17 @@ InputRange trusted_range(const Input& input) {
   constexpr float factor = 1.5F;
   constexpr float sensor_noise = 0.001F;
   return {.from = input.lowest / factor - sensor_noise, .to = input.highest * factor + sensor_noise};
+}
+
+InputRange sampled_range(const Model& model) {
+  const auto [lowest, highest] = std::ranges::minmax(model.general.validation.samples, {}, &HeldOutSample::observed);
+  return {.from = static_cast<float>(lowest.observed), .to = static_cast<float>(highest.observed)};
+}
+
+double signature_of(std::span<const float> inputs) {
+  double sum = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) sum += static_cast<double>(i + 1) * inputs[i];
+  return sum;
 }
 
 }  // namespace limno

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/date.hpp"
 #include "core/random.hpp"
 #include "model/choices.hpp"
 #include "model/graph.hpp"
+#include "model/validation.hpp"
 #include "spectra/reflectance.hpp"
 
 namespace limno {
@@ -25,74 +26,53 @@ struct Target {
   std::string name;
   /// Empty for a quantity that has none (pH); nothing where the table did not say.
   std::optional<std::string> unit;
+  /// Added before the logarithm is taken. It is zero unless a sample is zero or below.
+  double shift = 0;
 };
 
-/// Errors of held-out predictions. `mre` is the mean of |error| / observed, and `log_error` the root mean square of
-/// ln(predicted / observed).
-struct Scores {
-  double r2 = 0;
-  double rmse = 0;
-  double mae = 0;
-  double mre = 0;
-  double log_error = 0;
-};
-
-using ScoreField = double Scores::*;
-inline constexpr auto score_fields =
-    std::to_array<std::pair<const char*, ScoreField>>({{"r2", &Scores::r2},
-                                                       {"rmse", &Scores::rmse},
-                                                       {"mae", &Scores::mae},
-                                                       {"mre", &Scores::mre},
-                                                       {"log_error", &Scores::log_error}});
-
-enum class Verdict { usable, weak, no_skill };
-std::string_view verdict_name(Verdict verdict);
-
-struct HeldOutSample {
-  std::string id;
-  double observed = 0;
-  double predicted = 0;
-};
-
-struct Validation {
-  /// The column whose values were held out whole; empty where samples were held out at random.
-  std::string group;
-  /// How many groups, or distinct samples, the folds were made of.
-  std::size_t groups = 0;
-  std::size_t folds = 0;
-  std::size_t repeats = 0;
-  Scores scores;
-  /// The share of held-out samples inside intervals that were sized without their fold.
-  double coverage = 0;
-  /// The 90% interval runs from the estimate divided by this to the estimate times this.
-  double interval_factor = 1;
-  Scores mean_baseline;
-  Scores ratio_baseline;
-  /// Each flight's own mean, where samples from several flights were held out at random.
-  std::optional<Scores> flight_baseline;
-  /// What the ratio baseline picks when given every row; each fold picks its own.
-  std::string best_ratio;
-  Verdict verdict = Verdict::no_skill;
-  std::vector<HeldOutSample> samples;
-
-  /// Whether each flight's own mean did at least as well as the model.
-  [[nodiscard]] bool only_tells_flights() const {
-    return flight_baseline && flight_baseline->log_error <= scores.log_error;
-  }
-};
-
-/// The baselines in the order in which they are shown, each with its name.
-std::vector<std::pair<std::string, Scores>> baselines(const Validation& validation);
-
-inline constexpr double interval_level = 0.9;
-
-/// The positions of a model's outputs.
+/// The positions of a graph's outputs.
 namespace output {
 inline constexpr std::size_t estimate = 0;
 inline constexpr std::size_t lower = 1;
 inline constexpr std::size_t upper = 2;
-inline constexpr std::size_t count = 3;
+/// Above 1, the spectrum is unlike any sample's.
+inline constexpr std::size_t unlikeness = 3;
+/// A straight line's estimate, which keeps rising where trees level off.
+inline constexpr std::size_t trend = 4;
+inline constexpr std::size_t count = 5;
 }  // namespace output
+
+/// An anchored graph has three inputs after the model's: metres east and north of its flight's origin, and the flight's
+/// number.
+inline constexpr std::size_t place_inputs = 3;
+
+/// A model for one kind of flight, with its own errors.
+struct Use {
+  Graph graph;
+  bool anchored = false;
+  Validation validation;
+  Choices choices;
+  Explanation explanation;
+};
+
+struct SamplePlace {
+  double lon = 0;
+  double lat = 0;
+  /// See `signature_of`.
+  double signature = 0;
+};
+
+/// A flight that has samples.
+struct SampledFlight {
+  /// Empty where the table knew it by its date alone.
+  std::string name;
+  /// The days on which it was sampled, in order.
+  std::vector<Date> dates;
+  /// Those that have a position. The first is the flight's origin.
+  std::vector<SamplePlace> samples;
+
+  [[nodiscard]] std::string label() const { return name.empty() ? iso(dates.front()) : name; }
+};
 
 struct Model {
   Target target;
@@ -102,9 +82,14 @@ struct Model {
   Seed seed = 0;
   std::vector<Input> inputs;
   Preparation preparation;
-  Graph graph;
-  Validation validation;
-  Choices choices;
+  /// From the spectrum alone, for any flight that is not known to be one of `flights`.
+  Use general;
+  /// For `flights`, where their errors differ from that.
+  std::optional<Use> sampled;
+  std::vector<SampledFlight> flights;
+
+  /// What a map of a flight with samples would use.
+  [[nodiscard]] const Use& own_use() const { return sampled ? *sampled : general; }
 };
 
 /// The values of an input for which the samples can vouch.
@@ -114,5 +99,11 @@ struct InputRange {
   [[nodiscard]] bool contains(float value) const { return value >= from && value <= to; }
 };
 InputRange trusted_range(const Input& input);
+
+/// The lowest and highest sample.
+InputRange sampled_range(const Model& model);
+
+/// One number for a sample's inputs, by which the image that they came from is recognised: Σ (i + 1) × input i.
+double signature_of(std::span<const float> inputs);
 
 }  // namespace limno

@@ -13,7 +13,6 @@ namespace {
 constexpr std::string_view format_name = "limno-model";
 constexpr std::uintmax_t max_model_mb = 500;
 constexpr int max_depth = 16;
-constexpr std::array<const char*, output::count> output_names{"estimate", "lower", "upper"};
 
 /// FNV-1a over the values rather than the text, so that reformatting a file does not damage it and a changed digit
 /// does.
@@ -35,6 +34,8 @@ class Checksum {
       for (unsigned shift = 0; shift < 64; shift += 8) add_bytes(std::string(1, static_cast<char>(bits >> shift)));
     } else if (json.is_string()) {
       add_bytes(json.get_ref<const std::string&>());
+    } else if (json.is_boolean()) {
+      add_bytes(json.dump());
     } else if (json.is_structured()) {
       for (auto part = json.begin(); part != json.end(); ++part) {
         if (json.is_object()) add_bytes(part.key());
@@ -47,79 +48,38 @@ class Checksum {
   std::uint64_t hash_ = 0xcbf29ce484222325;
 };
 
-template <typename T>
-std::optional<T> read_optional(const JsonIn& json) {
-  return json.is_null() ? std::nullopt : std::optional(json.get<T>());
+JsonOut write_flight(const SampledFlight& flight) {
+  return {{"name", flight.name},
+          {"dates", list_of(flight.dates, iso)},
+          {"samples", list_of(flight.samples, [](const SamplePlace& sample) {
+             return JsonOut::array({sample.lon, sample.lat, sample.signature});
+           })}};
 }
 
-Scores read_scores(const JsonIn& json) {
-  Scores scores;
-  for (const auto& [name, field] : score_fields) scores.*field = json.at(name);
-  return scores;
-}
-
-JsonOut write_validation(const Validation& validation) {
-  return {{"verdict", verdict_name(validation.verdict)},
-          {"group", validation.group},
-          {"groups", validation.groups},
-          {"folds", validation.folds},
-          {"repeats", validation.repeats},
-          {"scores", write_scores(validation.scores)},
-          {"coverage", validation.coverage},
-          {"interval_factor", validation.interval_factor},
-          {"mean_baseline", write_scores(validation.mean_baseline)},
-          {"ratio_baseline", write_scores(validation.ratio_baseline)},
-          {"flight_baseline", or_null(validation.flight_baseline.transform(write_scores))},
-          {"best_ratio", validation.best_ratio}};
-}
-
-Verdict read_verdict(const std::string& name) {
-  for (const Verdict verdict : {Verdict::usable, Verdict::weak, Verdict::no_skill}) {
-    if (verdict_name(verdict) == name) return verdict;
+SampledFlight read_flight(const JsonIn& json) {
+  SampledFlight flight{.name = json.at("name")};
+  for (const JsonIn& text : read_array(json.at("dates"))) {
+    const auto date = find_date(text.get<std::string>());
+    if (!date) fail("a flight has an impossible date");
+    flight.dates.push_back(*date);
   }
-  fail("its verdict is unknown");
-}
-
-Validation read_validation(const JsonIn& json) {
-  return {.group = json.at("group"),
-          .groups = read_index(json.at("groups")),
-          .folds = read_index(json.at("folds")),
-          .repeats = read_index(json.at("repeats")),
-          .scores = read_scores(json.at("scores")),
-          .coverage = json.at("coverage"),
-          .interval_factor = json.at("interval_factor"),
-          .mean_baseline = read_scores(json.at("mean_baseline")),
-          .ratio_baseline = read_scores(json.at("ratio_baseline")),
-          .flight_baseline = json.at("flight_baseline").is_null()
-                                 ? std::nullopt
-                                 : std::optional(read_scores(json.at("flight_baseline"))),
-          .best_ratio = json.at("best_ratio"),
-          .verdict = read_verdict(json.at("verdict"))};
-}
-
-Choices read_choices(const JsonIn& json) {
-  Choices choices{.combination = json.at("combination"), .top = json.at("top"), .notes = json.at("notes")};
-  for (const JsonIn& member : read_array(json.at("members"))) {
-    choices.members.push_back({.learner = member.at("learner"),
-                               .features = member.at("features"),
-                               .vif = read_optional<std::pair<double, double>>(member.at("vif")),
-                               .settings = member.at("settings"),
-                               .sets_scored = read_index(member.at("sets_scored"))});
-  }
-  return choices;
+  for (const JsonIn& sample : read_array(json.at("samples")))
+    flight.samples.push_back({.lon = sample.at(0), .lat = sample.at(1), .signature = sample.at(2)});
+  if (flight.name.empty() && flight.dates.empty()) fail("a flight has neither a name nor a date");
+  return flight;
 }
 
 Model read_model(const JsonIn& json) {
   const JsonIn& target = json.at("target");
   const JsonIn& preparation = json.at("preparation");
-  Model model{.target = {.name = target.at("name"), .unit = read_optional<std::string>(target.at("unit"))},
+  Model model{.target = Target{.name = target.at("name"),
+                               .unit = read_optional<std::string>(target.at("unit")),
+                               .shift = target.at("shift")},
               .recipe = json.at("recipe"),
               .settings = json.at("settings"),
               .seed = read_index(json.at("seed")),
-              .preparation = {.radius_m = preparation.at("radius_m"),
-                              .ndwi_min = read_optional<double>(preparation.at("ndwi_min"))},
-              .validation = read_validation(json.at("validation")),
-              .choices = read_choices(json.at("choices"))};
+              .preparation = Preparation{.radius_m = preparation.at("radius_m"),
+                                         .ndwi_min = read_optional<double>(preparation.at("ndwi_min"))}};
   if (model.preparation.radius_m < 0) fail("its radius is negative");
   for (const JsonIn& input : read_array(json.at("inputs"))) {
     model.inputs.push_back({.name = input.at("name"),
@@ -127,17 +87,31 @@ Model read_model(const JsonIn& json) {
                             .lowest = read_float(input.at("lowest")),
                             .highest = read_float(input.at("highest"))});
   }
-  for (const JsonIn& sample : read_array(json.at("samples"))) {
-    model.validation.samples.push_back(
-        {.id = sample.at("id"), .observed = sample.at("observed"), .predicted = sample.at("held_out")});
-  }
-  model.graph = {.input_count = model.inputs.size(), .nodes = read_nodes(json.at("nodes"))};
-  for (const char* name : output_names) model.graph.outputs.push_back(read_index(json.at("outputs").at(name)));
-  check(model.graph);
+  for (const JsonIn& flight : read_array(json.at("flights"))) model.flights.push_back(read_flight(flight));
+  model.general = read_use(json.at("general"), model.inputs.size());
+  if (!json.at("sampled").is_null()) model.sampled = read_use(json.at("sampled"), model.inputs.size());
+  if (model.general.anchored) fail("its use for any flight is anchored");
   return model;
 }
 
 std::string dump(const JsonOut& json) { return json.dump(-1, ' ', false, JsonOut::error_handler_t::replace); }
+
+std::string lay_out_within(const JsonOut& object, const std::string& margin) {
+  const std::string inner = margin + "  ";
+  std::vector<std::string> members;
+  for (const auto& [key, value] : object.items()) {
+    std::string text = dump(key) + ": ";
+    if (value.is_array() && !value.empty() && value.front().is_object()) {
+      std::vector<std::string> elements;
+      for (const JsonOut& element : value) elements.push_back(dump(element));
+      text += fmt::format("[\n{0}  {1}\n{0}]", inner, join(elements, fmt::format(",\n{}  ", inner)));
+    } else {
+      text += value.contains("nodes") ? lay_out_within(value, inner) : dump(value);
+    }
+    members.push_back(std::move(text));
+  }
+  return fmt::format("{{\n{}{}\n{}}}", inner, join(members, ",\n" + inner), margin);
+}
 
 [[noreturn]] void fail_damaged(std::string_view cause) {
   // The library starts its messages with a code in square brackets.
@@ -162,57 +136,24 @@ JsonOut write_preparation(const Preparation& preparation) {
   return {{"radius_m", preparation.radius_m}, {"ndwi_min", or_null(preparation.ndwi_min)}};
 }
 
-JsonOut write_choices(const Choices& choices) {
-  JsonOut members = JsonOut::array();
-  for (const MemberChoice& member : choices.members) {
-    members.push_back({{"learner", member.learner},
-                       {"features", member.features},
-                       {"vif", or_null(member.vif)},
-                       {"settings", member.settings},
-                       {"sets_scored", member.sets_scored}});
-  }
-  return {{"combination", choices.combination}, {"top", choices.top}, {"members", members}, {"notes", choices.notes}};
-}
-
-JsonOut write_scores(const Scores& scores) {
-  JsonOut json;
-  for (const auto& [name, field] : score_fields) json[name] = scores.*field;
-  return json;
-}
-
-std::string lay_out(const JsonOut& object) {
-  std::vector<std::string> members;
-  for (const auto& [key, value] : object.items()) {
-    std::vector<std::string> elements;
-    if (value.is_array() && !value.empty() && value.front().is_object()) {
-      for (const JsonOut& element : value) elements.push_back(dump(element));
-    }
-    members.push_back(dump(key) + ": " +
-                      (elements.empty() ? dump(value) : "[\n    " + join(elements, ",\n    ") + "\n  ]"));
-  }
-  return "{\n  " + join(members, ",\n  ") + "\n}\n";
-}
+std::string lay_out(const JsonOut& object) { return lay_out_within(object, "") + "\n"; }
 
 std::string to_json(const Graph& graph) { return dump({{"outputs", graph.outputs}, {"nodes", write_nodes(graph)}}); }
 
 std::string to_json(const Model& model) {
-  JsonOut json{{"format", format_name},
-               {"version", model_format_version},
-               {"written_by", fmt::format("limno {}", version())},
-               {"target", {{"name", model.target.name}, {"unit", or_null(model.target.unit)}}},
-               {"recipe", model.recipe},
-               {"settings", model.settings},
-               {"seed", model.seed},
-               {"preparation", write_preparation(model.preparation)},
-               {"validation", write_validation(model.validation)},
-               {"choices", write_choices(model.choices)},
-               {"inputs", write_inputs(model.inputs)},
-               {"samples", JsonOut::array()}};
-  for (const HeldOutSample& sample : model.validation.samples) {
-    json["samples"].push_back({{"id", sample.id}, {"observed", sample.observed}, {"held_out", sample.predicted}});
-  }
-  for (std::size_t i = 0; i < output::count; ++i) json["outputs"][output_names.at(i)] = model.graph.outputs.at(i);
-  json["nodes"] = write_nodes(model.graph);
+  JsonOut json{
+      {"format", format_name},
+      {"version", model_format_version},
+      {"written_by", fmt::format("limno {}", version())},
+      {"target", {{"name", model.target.name}, {"unit", or_null(model.target.unit)}, {"shift", model.target.shift}}},
+      {"recipe", model.recipe},
+      {"settings", model.settings},
+      {"seed", model.seed},
+      {"preparation", write_preparation(model.preparation)},
+      {"inputs", write_inputs(model.inputs)},
+      {"flights", list_of(model.flights, write_flight)},
+      {"general", write_use(model.general)},
+      {"sampled", or_null(model.sampled.transform(write_use))}};
   json["checksum"] = Checksum(JsonIn::parse(dump(json))).text();
   std::string text = lay_out(json);
   // A model that could not be read back is no model.
@@ -233,6 +174,7 @@ Model parse_model(std::string_view json_text) {
       const auto stored_checksum = json.at("checksum").get<std::string>();
       json.erase("checksum");
       if (Checksum(json).text() != stored_checksum) fail("its contents do not match its checksum");
+      migrate(json, stored_version);
       return read_model(json);
     }
   } catch (const JsonIn::exception& error) {

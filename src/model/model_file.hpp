@@ -10,7 +10,7 @@
 
 namespace limno {
 
-inline constexpr int model_format_version = 1;
+inline constexpr int model_format_version = 2;
 
 std::string to_json(const Model& model);
 

@@ -8,18 +8,6 @@
 namespace limno {
 namespace {
 
-JsonOut write_floats(std::span<const float> values) {
-  JsonOut list = JsonOut::array();
-  for (const float value : values) list.push_back(shortest(value));
-  return list;
-}
-
-std::vector<float> read_floats(const JsonIn& json) {
-  std::vector<float> values;
-  for (const JsonIn& value : read_array(json)) values.push_back(read_float(value));
-  return values;
-}
-
 std::int32_t read_child(const JsonIn& json) {
   if (!json.is_number_integer() || std::abs(json.get<double>()) > max_leaves) fail("a tree has an impossible child");
   return json.get<std::int32_t>();
@@ -119,19 +107,29 @@ Form read_median_forest(const JsonIn& json) {
   return MedianForest{.trees = read_trees(json.at("trees")), .weights = read_floats(json.at("weights"))};
 }
 
+constexpr std::array<std::string_view, 3> falloff_names{"gaussian", "exponential", "matern"};
+
 JsonOut write(const Kernel& kernel) {
-  return {{"gamma", shortest(kernel.gamma)},
+  return {{"falloff", falloff_names.at(static_cast<std::size_t>(kernel.falloff))},
+          {"gamma", shortest(kernel.gamma)},
           {"bias", shortest(kernel.bias)},
+          {"slopes", write_floats(kernel.slopes)},
           {"points", write_floats(kernel.points)},
           {"weights", write_floats(kernel.weights)}};
 }
 
 Form read_kernel(const JsonIn& json) {
-  return Kernel{.gamma = read_float(json.at("gamma")),
+  return Kernel{.falloff = read_choice<Falloff>(json.at("falloff"), falloff_names),
+                .gamma = read_float(json.at("gamma")),
                 .points = read_floats(json.at("points")),
                 .weights = read_floats(json.at("weights")),
-                .bias = read_float(json.at("bias"))};
+                .bias = read_float(json.at("bias")),
+                .slopes = read_floats(json.at("slopes"))};
 }
+
+JsonOut write(const Nearest& form) { return {{"points", write_floats(form.points)}}; }
+
+Form read_nearest(const JsonIn& json) { return Nearest{.points = read_floats(json.at("points"))}; }
 
 JsonOut write(const Network& network) {
   JsonOut layers = JsonOut::array();
@@ -174,7 +172,8 @@ constexpr std::array<FormType, std::variant_size_v<Form>> form_types{{{"formula"
                                                                       {"neighbours", read_neighbours},
                                                                       {"median_forest", read_median_forest},
                                                                       {"kernel", read_kernel},
-                                                                      {"network", read_network}}};
+                                                                      {"network", read_network},
+                                                                      {"nearest", read_nearest}}};
 
 }  // namespace
 
@@ -195,6 +194,18 @@ std::uint32_t read_index(const JsonIn& json) {
 }
 
 const JsonIn::array_t& read_array(const JsonIn& json) { return json.get_ref<const JsonIn::array_t&>(); }
+
+JsonOut write_floats(std::span<const float> values) {
+  JsonOut list = JsonOut::array();
+  for (const float value : values) list.push_back(shortest(value));
+  return list;
+}
+
+std::vector<float> read_floats(const JsonIn& json) {
+  std::vector<float> values;
+  for (const JsonIn& value : read_array(json)) values.push_back(read_float(value));
+  return values;
+}
 
 JsonOut write_nodes(const Graph& graph) {
   JsonOut nodes = JsonOut::array();

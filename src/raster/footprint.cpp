@@ -19,12 +19,14 @@ WindowSpectra pixel_spectra(const Patch& patch, Window window, std::size_t bands
   WindowSpectra result{.row_of = std::vector<std::int32_t>(window.size(), -1)};
   Rows pixels;
   pixels.reserve(window.size());
+  result.centres.reserve(window.size());
   for (int row = window.y; row < window.y + window.height; ++row) {
     for (int column = window.x; column < window.x + window.width; ++column) {
       const std::size_t pixel = patch.window.index(column, row);
       if (patch.flags[pixel] & flag::masked) continue;
       result.row_of[window.index(column, row)] = static_cast<std::int32_t>(pixels.size());
       pixels.push_back(pixel);
+      result.centres.push_back({column, row});
     }
   }
   result.spectra = Matrix(pixels.size(), bands);
@@ -115,6 +117,7 @@ WindowSpectra window_spectra(const Patch& patch, Window window, const Footprint&
     for (int left = window.x / width * width; left < window.x + window.width; left += width) {
       if (!claim_block(patch, window, Window{left, top, width, height}.within(window), count, result.row_of)) continue;
       ++count;
+      result.centres.push_back({left + width / 2, top + height / 2});
       footprint.gather(patch, left + width / 2, top + height / 2, pixels);
       for (std::size_t band = 0; band < bands; ++band)
         medians[band].push_back(median_of(patch.reflectance.column(band), pixels, scratch));

@@ -37,6 +37,8 @@ float median_of(std::span<const float> band, std::span<const std::uint32_t> pixe
 /// The spectra that stand for a window's valid pixels.
 struct WindowSpectra {
   Matrix spectra;
+  /// The pixel at the centre of each row's footprint.
+  std::vector<Pixel> centres;
   /// For each pixel of the window, its row of `spectra`, or -1 where it is masked.
   std::vector<std::int32_t> row_of;
 };

@@ -40,4 +40,18 @@ PixelSize Placement::pixel_size(Point pixel) const {
           .mirrored = signed_area < 0};
 }
 
+std::vector<Pixel> scattered_pixels(Window window, std::size_t count) {
+  // Steps of the plastic number's inverse powers leave no stripes, in two dimensions as the golden ratio does in one.
+  constexpr double plastic = 1.324717957244746;
+  std::vector<Pixel> pixels;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto along = [&](double step, int length) {
+      return static_cast<int>(std::fmod(0.5 + step * static_cast<double>(i), 1) * length);
+    };
+    pixels.push_back(
+        {window.x + along(1 / plastic, window.width), window.y + along(1 / plastic / plastic, window.height)});
+  }
+  return pixels;
+}
+
 }  // namespace limno

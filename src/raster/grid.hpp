@@ -4,10 +4,16 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "geo/crs.hpp"
 
 namespace limno {
+
+struct Pixel {
+  int column = 0;
+  int row = 0;
+};
 
 /// A rectangle of whole pixels.
 struct Window {
@@ -31,6 +37,9 @@ struct Window {
             std::max(0, std::min(y + height, other.y + other.height) - top)};
   }
 };
+
+/// Pixels spread evenly over a window, however few of the first are taken.
+std::vector<Pixel> scattered_pixels(Window window, std::size_t count);
 
 /// The ground that one pixel covers.
 struct PixelSize {

@@ -73,7 +73,8 @@ Grid Image::grid() const {
     fail("{}: the image has no coordinate system or no position. Export it as a georeferenced orthomosaic", name_);
   }
   const Window all = whole();
-  Grid grid{.width = all.width, .height = all.height, .placement = {.crs = Crs(*reference), .transform = transform}};
+  Grid grid{
+      .width = all.width, .height = all.height, .placement = Placement{.crs = Crs(*reference), .transform = transform}};
   grid.pixel = with_place(name_, [&] { return grid.placement.pixel_size({all.width / 2.0, all.height / 2.0}); });
   return grid;
 }

@@ -107,6 +107,14 @@ Matrix feature_matrix(std::span<const Formula> features, const Matrix& inputs) {
   return matrix;
 }
 
+std::vector<std::string> constant_bands(const FeatureSpace& space, const Matrix& inputs) {
+  std::vector<std::string> notes;
+  for (std::size_t band = 0; band < space.band_count; ++band) {
+    if (!is_usable(inputs.column(band))) notes.push_back(fmt::format("the {} nm band is constant", space.names[band]));
+  }
+  return notes;
+}
+
 bool is_usable(std::span<const float> values) {
   if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); })) return false;
   const Moments spread = moments(values);

@@ -41,6 +41,9 @@ Formula log_ratio(std::size_t numerator, std::size_t denominator);
 std::vector<float> feature_values(const Formula& feature, const Matrix& inputs);
 Matrix feature_matrix(std::span<const Formula> features, const Matrix& inputs);
 
+/// A note on each band that does not vary.
+std::vector<std::string> constant_bands(const FeatureSpace& space, const Matrix& inputs);
+
 /// Whether values are all finite, and vary by more than single-precision rounding.
 bool is_usable(std::span<const float> values);
 

@@ -19,6 +19,23 @@ std::size_t count_groups(std::span<const std::size_t> groups) {
       std::ranges::count_if(group_sizes(groups), [](std::size_t size) { return size > 0; }));
 }
 
+Rows join_groups(const Rows& a, const Rows& b) {
+  Rows leader = all_rows(a.size());
+  const auto root = [&](std::size_t row) {
+    while (leader[row] != row) row = leader[row] = leader[leader[row]];
+    return row;
+  };
+  for (const Rows* groups : {&a, &b}) {
+    std::map<std::size_t, std::size_t> first_row;
+    for (std::size_t row = 0; row < leader.size(); ++row) {
+      const std::size_t first = root(first_row.emplace((*groups)[row], row).first->second);
+      leader[root(row)] = first;
+    }
+  }
+  for (std::size_t row = 0; row < leader.size(); ++row) leader[row] = root(row);
+  return number_groups(leader);
+}
+
 std::vector<Fold> make_folds(std::span<const std::size_t> groups, std::size_t count, Seed seed,
                              const std::vector<std::size_t>& classes) {
   const std::vector<std::size_t> sizes = group_sizes(groups);

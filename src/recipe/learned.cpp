@@ -49,9 +49,7 @@ Column Learned::add_to(Graph& graph, std::span<const Column> features) const {
   std::vector<Column> x;
   for (std::size_t i = 0; i < used_.size(); ++i) x.push_back(graph.add({features[used_[i]]}, scalings_[i]));
   const Column unbounded = graph.add({graph.add(x, fit_->form)}, unscale_);
-  Formula bounded = input_formula(unbounded);
-  if (std::isfinite(bounds_.low)) bounded = apply(Op::max, bounded, constant_formula(bounds_.low));
-  if (std::isfinite(bounds_.high)) bounded = apply(Op::min, bounded, constant_formula(bounds_.high));
+  const Formula bounded = clamp(input_formula(unbounded), bounds_.low, bounds_.high);
   return bounded.steps.size() == 1 ? unbounded : graph.add_formula(bounded);
 }
 

@@ -105,10 +105,7 @@ Groundwork::Groundwork(const FeatureSpace& space, const TrainingSet& rows, const
     if (std::ranges::min(oversampled.before) < 2)
       notes.emplace_back("a class of the target had under two samples, and was not oversampled");
   }
-  for (std::size_t band = 0; band < space.band_count; ++band) {
-    if (!is_usable(rows.inputs.column(band)))
-      notes.push_back(fmt::format("the {} nm band is constant", space.names[band]));
-  }
+  notes.append_range(constant_bands(space, rows.inputs));
 
   Screening screening = screen(candidates, real, features_to_screen(steps));
   if (screening.unusable > 0)

@@ -4,6 +4,11 @@
 #include "core/text.hpp"
 
 namespace limno {
+namespace {
+
+std::vector<std::string> blended_learners() { return {"gp", "extra-trees"}; }
+
+}  // namespace
 
 LearnerPlan Pipeline::plan_for(const std::string& learner) const {
   if (const auto changed = plans.find(learner); changed != plans.end()) return changed->second;
@@ -13,6 +18,10 @@ LearnerPlan Pipeline::plan_for(const std::string& learner) const {
     if (!hyperparameter.search.empty()) plan.ranges.emplace(hyperparameter.name, hyperparameter.search);
   }
   return plan;
+}
+
+bool Pipeline::blends() const {
+  return is_auto && steps == Steps() && learners == blended_learners() && combine == Combination::average;
 }
 
 bool Pipeline::searches() const {
@@ -31,11 +40,12 @@ Pipeline preset(const std::string& recipe) {
   const std::vector<std::string> ensemble_learners{"bayes-ridge", "knn", "svm", "cart", "forest", "lightgbm", "mlp"};
   Pipeline pipeline{.tops = ensemble_learners};
   if (recipe == "auto") {
-    pipeline.learners = {"bayes-ridge", "knn", "cart", "forest", "extra-trees"};
-    // Breiman's third of the features keeps the forest unlike the single tree beside it.
-    LearnerPlan forest = pipeline.plan_for("forest");
-    forest.settings.set("features", 1.0 / 3);
-    pipeline.plans.emplace("forest", forest);
+    pipeline.is_auto = true;
+    pipeline.learners = blended_learners();
+    LearnerPlan trees = pipeline.plan_for("extra-trees");
+    trees.settings.set("trees", 64);
+    trees.settings.set("features", 0.5);
+    pipeline.plans.emplace("extra-trees", trees);
   } else if (recipe == "ensemble") {
     pipeline.steps = {
         .formulas = Formulas::grammar, .stratify = true, .oversample = true, .selector = Selector::genetic};

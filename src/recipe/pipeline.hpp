@@ -7,7 +7,7 @@
 
 #include "learn/learner.hpp"
 
-// Every named recipe is one pipeline with different settings. docs/recipes.md describes each step.
+// Every named recipe but `auto` is one pipeline with different settings. docs/recipes.md describes each step.
 
 namespace limno {
 
@@ -61,10 +61,16 @@ struct Pipeline {
   bool choose_bases = true;
   /// 0 for as many as its cost allows.
   std::size_t outer_folds = 0;
+  /// Whether this is `auto`, whose two learners have features of their own making.
+  bool is_auto = false;
+  /// Whether `auto` may use the samples' positions.
+  bool anchor = true;
   /// For the learners whose defaults were changed.
   std::map<std::string, LearnerPlan> plans;
 
   [[nodiscard]] LearnerPlan plan_for(const std::string& learner) const;
+  /// `auto` with a step changed is its two learners in the ordinary pipeline.
+  [[nodiscard]] bool blends() const;
   /// Whether one fit takes many.
   [[nodiscard]] bool searches() const;
   [[nodiscard]] bool stacks() const { return combine >= Combination::eml1; }

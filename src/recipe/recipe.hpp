@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/matrix.hpp"
@@ -23,10 +26,38 @@ struct TrainingSet {
   }
 };
 
+/// The reasons that a recipe can have to trust one estimate less than another.
+namespace doubt {
+inline constexpr std::size_t disagreement = 0;
+inline constexpr std::size_t remoteness = 1;
+inline constexpr std::size_t count = 2;
+}  // namespace doubt
+
+struct NamedColumn {
+  std::string name;
+  Column column = 0;
+};
+
 struct Fitted {
-  /// It has one output, the estimate in the target's own unit.
+  /// It has one output, the estimate, on the scale of the training rows' target.
   Graph graph;
   Choices choices;
+  /// Columns that are never negative, on any scale, and higher where an error is likely to be.
+  std::array<std::optional<Column>, doubt::count> doubts;
+  /// The formulas that its learners read.
+  std::vector<NamedColumn> features;
+
+  [[nodiscard]] std::vector<Column> feature_columns() const {
+    std::vector<Column> columns;
+    for (const NamedColumn& feature : features) columns.push_back(feature.column);
+    return columns;
+  }
+  /// Returns whether the column was not yet among the features.
+  bool name_feature(std::string name, Column column) {
+    if (std::ranges::contains(features, column, &NamedColumn::column)) return false;
+    features.push_back({.name = std::move(name), .column = column});
+    return true;
+  }
 };
 
 /// Turns training rows into a model.

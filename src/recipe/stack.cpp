@@ -38,9 +38,10 @@ std::vector<Stack> list_candidates(const Pipeline& pipeline, const Groundwork& g
     for (const Combination kind : {Combination::eml1, Combination::eml2}) {
       if (pipeline.combine != Combination::stack && pipeline.combine != kind) continue;
       for (std::size_t count = ranked.size(); count >= (pipeline.choose_bases ? 1 : ranked.size()); --count) {
-        candidates.push_back({.bases = {ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(count)},
-                              .top = {.learner = plan.learner, .settings = plan.settings, .bounds = ground.bounds},
-                              .reads_features = kind == Combination::eml2});
+        candidates.push_back(
+            {.bases = {ranked.begin(), ranked.begin() + static_cast<std::ptrdiff_t>(count)},
+             .top = Trainer{.learner = plan.learner, .settings = plan.settings, .bounds = ground.bounds},
+             .reads_features = kind == Combination::eml2});
       }
     }
   }

@@ -9,6 +9,7 @@
 #include "core/progress_parts.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
+#include "recipe/blend.hpp"
 #include "recipe/stack.hpp"
 
 namespace limno {
@@ -76,6 +77,13 @@ std::vector<const Member*> Workbench::members_of(const Pipeline& pipeline, const
 }
 
 Fitted Workbench::fit(const Pipeline& pipeline, const Progress& progress) {
+  if (pipeline.blends()) {
+    const Stopwatch watch;
+    Fitted fitted = fit_blend(pipeline, space_, rows_, seed_);
+    last_seconds_ = watch.seconds();
+    progress(1);
+    return fitted;
+  }
   if (!groundwork_.contains(pipeline.steps)) {
     const Stopwatch watch;
     Groundwork made(space_, rows_, pipeline.steps, seed_);
@@ -83,8 +91,10 @@ Fitted Workbench::fit(const Pipeline& pipeline, const Progress& progress) {
   }
   const Groundwork& ground = groundwork_.at(pipeline.steps).first;
   last_seconds_ = groundwork_.at(pipeline.steps).second;
-  Fitted fitted{.graph = {.input_count = rows_.inputs.columns()}, .choices = {.notes = ground.notes}};
+  Fitted fitted{.graph = Graph{.input_count = rows_.inputs.columns()}, .choices = Choices{.notes = ground.notes}};
   Choices& choices = fitted.choices;
+  if (pipeline.is_auto)
+    choices.notes.emplace_back("with a step changed, auto is the ordinary pipeline, and is not anchored");
   std::vector<const Member*> members =
       members_of(pipeline, ground, choices.notes, [&](double done) { progress(0.95 * done); });
 
@@ -111,6 +121,8 @@ Fitted Workbench::fit(const Pipeline& pipeline, const Progress& progress) {
 
   for (const Member* member : members) {
     choices.members.push_back(describe(*member, ground, space_));
+    for (const Formula& feature : member->features)
+      fitted.name_feature(to_text(feature, space_.names), fitted.graph.add_formula(feature));
     if (!member->learned.converged())
       choices.notes.push_back(
           fmt::format("{} reached its limit of iterations before it converged", member->trainer.learner->name));

@@ -38,10 +38,14 @@ Rgba blend(std::span<const Rgba> steps, double share) {
 }  // namespace
 
 double ColourScale::share(double value) const {
+  if (!logarithmic && high > low) return (std::clamp(value, low, high) - low) / (high - low);
   return high > low && low > 0 ? std::log(std::clamp(value, low, high) / low) / std::log(high / low) : 0.5;
 }
 
-double ColourScale::value_at(double share) const { return low > 0 ? low * std::pow(high / low, share) : high; }
+double ColourScale::value_at(double share) const {
+  if (!logarithmic) return std::lerp(low, high, share);
+  return low > 0 ? low * std::pow(high / low, share) : high;
+}
 
 Rgba ColourScale::colour(double value) const { return viridis(share(value)); }
 

@@ -6,11 +6,12 @@
 
 namespace limno {
 
-/// The values, above zero, at the two ends of a legend. It is logarithmic, as the models' errors are. Anything beyond
-/// an end takes its colour.
+/// The values at the two ends of a legend. Anything beyond an end takes its colour.
 struct ColourScale {
   double low = 1;
   double high = 1;
+  /// As a model's errors are, unless its target reaches zero.
+  bool logarithmic = true;
 
   /// From 0 at the low end to 1 at the high end.
   [[nodiscard]] double share(double value) const;

@@ -59,17 +59,40 @@ std::string scatter_figure(std::span<const HeldOutSample> samples, const Axis& v
   return plot.draw(marks);
 }
 
-std::string scatter_figure(const Model& model) {
-  const std::vector<HeldOutSample>& samples = model.validation.samples;
+std::string scatter_figure(const Validation& validation, const Target& target) {
+  const std::vector<HeldOutSample>& samples = validation.samples;
   double low = samples.front().observed;
   double high = low;
   for (const HeldOutSample& sample : samples) {
     low = std::min({low, sample.observed, sample.predicted});
     high = std::max({high, sample.observed, sample.predicted});
   }
+  if (target.shift != 0)
+    return scatter_figure(samples, {std::lerp(low, high, -0.06), std::lerp(low, high, 1.06), false, label(target)}, 1);
   const double margin = std::pow(high / low, 0.06);
-  return scatter_figure(samples, {low / margin, high * margin, true, label(model.target)},
-                        model.validation.interval_factor);
+  return scatter_figure(samples, {low / margin, high * margin, true, label(target)}, validation.interval_factor);
+}
+
+std::string influence_figure(std::span<const Influence> influences, const std::string& title) {
+  constexpr double row_height = 19;
+  constexpr double left = 270;
+  constexpr double longest_bar = 140;
+  constexpr double clear_direction = 0.6;
+  if (influences.empty()) return "";
+  const double strongest = std::ranges::max(influences, {}, &Influence::share).share;
+  std::string svg = fmt::format(R"(<svg viewBox="0 0 480 {:.0f}" role="img" aria-label="{}">)",
+                                row_height * static_cast<double>(influences.size()) + 4, escape_markup(title));
+  double top = 2;
+  for (const Influence& one : influences) {
+    const double length = longest_bar * one.share / strongest;
+    const char* sign = one.direction > 0 ? " ↑" : " ↓";
+    svg += text_at(left - 8, top + 13, "end", one.name) +
+           fmt::format(R"(<rect class="dot" x="{}" y="{:.0f}" width="{:.1f}" height="13"/>)", left, top + 2, length) +
+           text_at(left + length + 6, top + 13, "start",
+                   fmt::format("{:.0f}%{}", 100 * one.share, std::abs(one.direction) > clear_direction ? sign : ""));
+    top += row_height;
+  }
+  return svg + "</svg>";
 }
 
 std::string map_figure(const ReportMap& map, ColourScale scale, const Target& target) {
@@ -87,7 +110,7 @@ std::string map_figure(const ReportMap& map, ColourScale scale, const Target& ta
         left + zoom * sample.position.x, zoom * sample.position.y, escape_markup(sample.id), rounded(sample.observed),
         hex(scale.colour(sample.observed)));
   }
-  return svg + colour_bar(14, height + 10, {scale.low, scale.high, true, label(target)}, viridis) +
+  return svg + colour_bar(14, height + 10, {scale.low, scale.high, scale.logarithmic, label(target)}, viridis) +
          scale_bar_and_north(height + 12, preview.metres_per_pixel / zoom, preview.north_degrees) + "</svg>";
 }
 

@@ -9,9 +9,13 @@
 
 namespace limno {
 
-/// Held-out predictions against observations on log axes, with the 1:1 line and the band of the interval.
-std::string scatter_figure(const Model& model);
+/// Held-out predictions against observations with the 1:1 line and the band of the typical interval. On linear axes
+/// there is no band.
+std::string scatter_figure(const Validation& validation, const Target& target);
 std::string scatter_figure(std::span<const HeldOutSample> samples, const Axis& values, double interval_factor);
+
+/// A bar for each, marked with the way in which it moves the estimate.
+std::string influence_figure(std::span<const Influence> influences, const std::string& title);
 
 /// A map with its samples, a scale bar, north and its legend.
 std::string map_figure(const ReportMap& map, ColourScale scale, const Target& target);

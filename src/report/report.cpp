@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <report_body.hpp>
 
 #include "core/text.hpp"
@@ -21,42 +22,80 @@ Json scores_row(const std::string& name, const Scores& scores) {
   return row;
 }
 
+std::string verdict_badge(Verdict verdict) {
+  return fmt::format(R"(<span class="verdict {}">{}</span>)", verdict_name(verdict),
+                     verdict == Verdict::no_skill ? "no skill" : verdict_name(verdict));
+}
+
+/// Nothing for no area.
+std::string area_text(double hectares) { return hectares > 0 ? rounded(hectares, 2) : ""; }
+
 Json map_entry(const ReportMap& map, const ReportTarget& target) {
   return {{"flight", escape_markup(map.flight)},
           {"date", map.date == map.flight ? "" : map.date},
           {"file", escape_markup(map.file)},
           {"figure", map_figure(map, target.scale, target.model.target)},
           {"samples", map.samples.empty() ? "" : counted(map.samples.size(), "sample")},
+          {"anchored", map.anchored},
+          {"tested", map.tested},
+          {"forced", map.verdict == Verdict::no_skill},
           {"mean", rounded(map.mean)},
           {"mapped_ha", rounded(map.mapped_ha)},
-          {"withheld_ha", rounded(map.withheld_ha, 2)}};
+          {"withheld_ha", rounded(map.withheld_ha, 2)},
+          {"higher_ha", area_text(map.looks_higher_ha)},
+          {"lower_ha", area_text(map.looks_lower_ha)},
+          {"likely_ha", rounded(map.likely_above_ha, 2)},
+          {"very_likely_ha", rounded(map.very_likely_above_ha, 2)}};
+}
+
+Json use_entry(const Model& model, const Use& use) {
+  const Validation& validation = use.validation;
+  Json scores = Json::array({scores_row("limno (" + recipe_label(model) + ")", validation.scores)});
+  for (const auto& [name, baseline] : baselines(validation)) scores.push_back(scores_row(name, baseline));
+  return {{"title", use_title(model, use)},
+          {"samples", validation.samples.size()},
+          {"verdict", verdict_badge(validation.verdict)},
+          {"verdict_text", explain_verdict(validation)},
+          {"validation_text", escape_markup(explain_validation(validation))},
+          {"interval_text", explain_interval(validation, model.target)},
+          {"interval", interval_text(validation, model.target)},
+          {"learners", escape_markup(explain_combination(use.choices))},
+          {"notes", escape_markup(join(use.choices.notes, "; "))},
+          {"scores", std::move(scores)},
+          {"mean_mre", score_text(validation.mean_baseline, &Scores::mre)},
+          {"best_ratio", escape_markup(validation.best_ratio)},
+          {"scatter", scatter_figure(validation, model.target)}};
+}
+
+/// The flights that share a reason share an entry.
+Json unmapped_entries(const std::vector<UnmappedFlight>& unmapped) {
+  std::map<std::string, std::vector<std::string>> flights_for;
+  for (const UnmappedFlight& one : unmapped) flights_for[one.reason].push_back(one.flight);
+  Json entries = Json::array();
+  for (const auto& [reason, flights] : flights_for)
+    entries.push_back({{"flights", escape_markup(join(flights))}, {"reason", escape_markup(reason)}});
+  return entries;
 }
 
 Json target_entry(const ReportTarget& target) {
   const Model& model = target.model;
-  const Validation& validation = model.validation;
-  Json scores = Json::array({scores_row("limno (" + recipe_label(model) + ")", validation.scores)});
-  for (const auto& [name, baseline] : baselines(validation)) scores.push_back(scores_row(name, baseline));
+  Json uses = Json::array({use_entry(model, model.own_use())});
+  if (model.sampled) uses.push_back(use_entry(model, model.general));
   Json maps = Json::array();
   for (const ReportMap& map : target.maps) maps.push_back(map_entry(map, target));
+  const Validation& general = model.general.validation;
+  const Explanation& explanation = model.own_use().explanation;
   return {{"label", escape_markup(label(model.target))},
           {"unit", escape_markup(model.target.unit.value_or(""))},
           {"model_file", escape_markup(target.model_file)},
-          {"samples", validation.samples.size()},
-          {"verdict", verdict_name(validation.verdict)},
-          {"verdict_name", validation.verdict == Verdict::no_skill ? "no skill" : verdict_name(validation.verdict)},
-          {"verdict_text", explain_verdict(validation)},
-          {"validation_text", escape_markup(explain_validation(validation))},
-          {"interval_text", explain_interval(validation)},
-          {"factor", fmt::format("{:.2f}", validation.interval_factor)},
-          {"outliers_text", escape_markup(explain_outliers(validation))},
-          {"learners", escape_markup(explain_combination(model.choices))},
-          {"notes", escape_markup(join(model.choices.notes, "; "))},
-          {"grouped", !validation.group.empty()},
-          {"scores", std::move(scores)},
-          {"mean_mre", score_text(validation.mean_baseline, &Scores::mre)},
-          {"best_ratio", escape_markup(validation.best_ratio)},
-          {"scatter", scatter_figure(model)},
+          {"is_relative", model.target.shift == 0},
+          {"uses", std::move(uses)},
+          {"new_flight", general.tests_new_flight() ? verdict_badge(general.verdict) : "untested"},
+          {"outliers_text", escape_markup(explain_outliers(model))},
+          {"bands", influence_figure(explanation.bands, "The influence of each band")},
+          {"formulas", influence_figure(explanation.formulas, "The strongest formulas")},
+          {"limit", target.limit ? fmt::format("{}", *target.limit) : ""},
+          {"unmapped", unmapped_entries(target.unmapped)},
           {"maps", std::move(maps)}};
 }
 

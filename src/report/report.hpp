@@ -34,19 +34,35 @@ struct ReportMap {
   std::string file;
   MapPreview preview;
   std::vector<SampleMark> samples;
+  bool anchored = false;
+  /// Whether the errors were measured on flights like this one.
+  bool tested = false;
+  Verdict verdict = Verdict::no_skill;
   double mapped_ha = 0;
   /// Water that got no value.
   double withheld_ha = 0;
+  /// Water that is unlike any sample, and looks higher or lower than them all.
+  double looks_higher_ha = 0;
+  double looks_lower_ha = 0;
+  /// Where the chance of being above the limit is over a half, and over 90%.
+  double likely_above_ha = 0;
+  double very_likely_above_ha = 0;
   double mean = 0;
+};
+
+struct UnmappedFlight {
+  std::string flight;
+  std::string reason;
 };
 
 struct ReportTarget {
   /// Its graph is not needed.
   Model model;
   std::string model_file;
+  std::optional<double> limit;
   ColourScale scale;
-  /// Empty where the model has no skill, and so was not mapped.
   std::vector<ReportMap> maps;
+  std::vector<UnmappedFlight> unmapped;
 };
 
 struct ReportLeftOut {

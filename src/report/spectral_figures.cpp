@@ -51,7 +51,7 @@ std::string spectra_figure(const Study& study) {
   float highest = 0;
   for (const std::size_t column : bands.columns)
     highest = std::max(highest, std::ranges::max(rows.inputs.column(column)));
-  const Plot plot{.across = bands.axis("Wavelength (nm)"), .up = {.high = 1.05 * highest, .title = "Reflectance"}};
+  const Plot plot{.across = bands.axis("Wavelength (nm)"), .up = Axis{.high = 1.05 * highest, .title = "Reflectance"}};
   const ColourScale scale{.low = std::ranges::min(rows.target), .high = std::ranges::max(rows.target)};
   std::string lines;
   for (const std::size_t row : spread_evenly(rows.target.size(), most_spectra)) {
@@ -65,7 +65,7 @@ std::string spectra_figure(const Study& study) {
 std::string correlation_figure(const Study& study) {
   const Bands bands(study);
   const Plot plot{.across = bands.axis("Wavelength (nm)"),
-                  .up = {.low = -1, .high = 1, .title = "r with " + study.target.name}};
+                  .up = Axis{.low = -1, .high = 1, .title = "r with " + study.target.name}};
   std::vector<double> values;
   std::string marks = fmt::format(R"(<path class="ink" d="M{} {}h{}"/>)", Plot::left, plot.y(0), plot.width);
   for (std::size_t i = 0; i < bands.nm.size(); ++i) {

@@ -76,11 +76,16 @@ double Reservoir::plume(Point point) const {
   return std::exp(-point.x / 135 - off_axis * off_axis / 2);
 }
 
+double Reservoir::bloom_ug_l(Point point) const {
+  return flight_.bloom_ug_l * std::exp(-std::pow(std::hypot(point.x - 312, point.y - 48) / 16, 2));
+}
+
 Water Reservoir::water(Point point) const {
   const Water& background = flight_.background;
   const double inflow = plume(point) * flight_.plume_mg_l;
   return {.chla_ug_l = background.chla_ug_l * std::exp(0.25 * field(point, 85, 1) + 0.08 * field(point, 24, 2) +
-                                                       0.4 * (0.5 - point.x / reservoir_size_m.x)),
+                                                       0.4 * (0.5 - point.x / reservoir_size_m.x)) +
+                       bloom_ug_l(point),
           .sediment_mg_l = background.sediment_mg_l * std::exp(0.12 * field(point, 70, 3)) + inflow,
           .cdom_per_m = background.cdom_per_m * std::exp(0.10 * field(point, 110, 4)) + 0.03 * inflow};
 }

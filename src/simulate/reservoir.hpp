@@ -24,6 +24,8 @@ struct SimulatedFlight {
   double plume_mg_l;
   /// The share of the pixels that sparkle, where the glint is worst.
   double glint;
+  /// The chlorophyll that a bloom in the north-eastern cove adds at its centre. No sample is taken in it.
+  double bloom_ug_l = 0;
 };
 
 /// Three flights in the dry season, and three in the rainy one.
@@ -33,7 +35,7 @@ inline constexpr auto simulated_flights = std::to_array<SimulatedFlight>({
     {"march", "2025-03-20", {12, 4.0, 0.65}, 6, 0.05},
     {"june", "2025-06-17", {17, 6.0, 0.95}, 26, 0.14},
     {"july", "2025-07-22", {26, 5.5, 1.00}, 18, 0.10},
-    {"august", "2025-08-19", {21, 6.5, 0.90}, 22, 0.06},
+    {"august", "2025-08-19", {21, 6.5, 0.90}, 22, 0.06, 130},
 });
 
 struct WaterQuality {
@@ -44,11 +46,16 @@ struct WaterQuality {
   double tp_mg_l;
 };
 
+/// The deviation of the log of a simulated lab value.
+inline constexpr WaterQuality lab_errors{0.07, 0.06, 0.04, 0.05, 0.07};
+
 class Reservoir {
  public:
   Reservoir(std::size_t flight, Seed seed);
 
   [[nodiscard]] WaterQuality truth(Point point) const;
+  /// The chlorophyll that the flight's bloom adds.
+  [[nodiscard]] double bloom_ug_l(Point point) const;
   /// What the camera records, with sky reflection, glint, shadow and noise; NaN outside the flight's coverage.
   [[nodiscard]] Spectrum observe(Point point, Random& noise) const;
 

@@ -31,7 +31,7 @@ void write_image(const Path& path, std::size_t flight, const SurveyOptions& opti
   const double pixel = options.pixel_m;
   const Grid grid{.width = static_cast<int>(reservoir_size_m.x / pixel),
                   .height = static_cast<int>(reservoir_size_m.y / pixel),
-                  .placement = {.crs = survey_crs(), .transform = {corner.x, pixel, 0, corner.y, 0, -pixel}}};
+                  .placement = Placement{.crs = survey_crs(), .transform = {corner.x, pixel, 0, corner.y, 0, -pixel}}};
   Layer layer{.path = path, .metadata = {{"TIFFTAG_IMAGEDESCRIPTION", "Simulated by limno demo"}}};
   constexpr std::array names{"Blue", "Green", "Red", "RedEdge", "NIR"};
   for (std::size_t band = 0; band < names.size(); ++band) {
@@ -63,11 +63,13 @@ void write_image(const Path& path, std::size_t flight, const SurveyOptions& opti
 }
 
 /// A place in open water, within one of the equal reaches between the inlet and the dam.
-Point sample_point(std::size_t reach, Random& random) {
+Point sample_point(const Reservoir& reservoir, std::size_t reach, Random& random) {
   while (true) {
     const Point point{20 + 310 * (static_cast<double>(reach) + random.uniform()) / samples_per_flight,
                       random.uniform(0, reservoir_size_m.y)};
-    if (Reservoir::offshore_m(point) > 4 && !Reservoir::in_shadow({point.x, point.y + 3})) return point;
+    if (Reservoir::offshore_m(point) > 4 && !Reservoir::in_shadow({point.x, point.y + 3}) &&
+        reservoir.bloom_ug_l(point) < 1)
+      return point;
   }
 }
 
@@ -82,14 +84,16 @@ Table lab_sheet(Seed seed) {
   for (std::size_t flight = 0; flight < simulated_flights.size(); ++flight) {
     const Reservoir reservoir(flight, seed);
     for (std::size_t reach = 0; reach < samples_per_flight; ++reach) {
-      const Point point = sample_point(reach, random);
+      const Point point = sample_point(reservoir, reach, random);
       const WaterQuality truth = reservoir.truth(point);
       const Point logged = in_degrees({point.x + 0.4 * random.normal(), point.y + 0.4 * random.normal()}, to_degrees);
       sheet.records.push_back(
           {.cells = {fmt::format("F{}-{:02}", flight + 1, reach + 1), std::string(simulated_flights.at(flight).date),
-                     fmt::format("{:.7f}", logged.y), fmt::format("{:.7f}", logged.x), measured(truth.chla_ug_l, 0.07),
-                     measured(100 * truth.secchi_m, 0.06), measured(truth.codmn_mg_l, 0.04),
-                     measured(truth.tn_mg_l, 0.05), measured(truth.tp_mg_l, 0.07)}});
+                     fmt::format("{:.7f}", logged.y), fmt::format("{:.7f}", logged.x),
+                     measured(truth.chla_ug_l, lab_errors.chla_ug_l),
+                     measured(100 * truth.secchi_m, lab_errors.secchi_m),
+                     measured(truth.codmn_mg_l, lab_errors.codmn_mg_l), measured(truth.tn_mg_l, lab_errors.tn_mg_l),
+                     measured(truth.tp_mg_l, lab_errors.tp_mg_l)}});
     }
   }
   return sheet;
@@ -123,8 +127,8 @@ water = "shoreline.geojson"  # optional
 # bands = [450, 560, 650, 730, 840]
 # scale = 1e-4
 
-# To measure the error on a flight that has no samples, hold whole flights out:
-# group = "flight"
+# For each of these, the chance of a value above it is mapped too:
+# limits = { chla = 25, tp = 0.05 }
 )";
   for (const SimulatedFlight& flight : simulated_flights) {
     toml += fmt::format("\n[[flights]]\nname = \"{0}\"\ndate = {1}\nimage = \"{0}.tif\"\n", flight.name, flight.date);

@@ -19,6 +19,10 @@ inline constexpr Flags beyond_samples = 16;
 inline constexpr Flags undefined = 32;
 inline constexpr Flags floored = 64;
 inline constexpr Flags turbid = 128;
+// These three say more of a spectrum that is beyond the samples.
+inline constexpr Flags odd_shape = 256;
+inline constexpr Flags looks_higher = 512;
+inline constexpr Flags looks_lower = 1024;
 
 /// A pixel with any of these is no part of a footprint, and gets no value.
 inline constexpr Flags masked = no_data | outside_outline | not_water | impossible;
@@ -30,15 +34,18 @@ struct FlagMeaning {
   std::string_view meaning;
 };
 
-inline constexpr std::array<FlagMeaning, 8> flag_meanings{{
+inline constexpr std::array<FlagMeaning, 11> flag_meanings{{
     {flag::no_data, "no_data", "no data"},
     {flag::outside_outline, "outside_outline", "outside the water outline"},
     {flag::impossible, "impossible", "saturated, specular or impossible reflectance"},
     {flag::not_water, "not_water", "not water, by NDWI"},
-    {flag::beyond_samples, "beyond_samples", "much brighter or darker than any sample"},
+    {flag::beyond_samples, "beyond_samples", "a spectrum unlike any sample's"},
     {flag::undefined, "undefined", "a formula of the model has no finite value"},
     {flag::floored, "floored", "a band near or below zero was raised to the floor"},
     {flag::turbid, "turbid", "kept despite an NDWI of 0 or less: turbid water, scum or a mixed shore pixel"},
+    {flag::odd_shape, "odd_shape", "beyond the samples by its shape; each band alone is within their range"},
+    {flag::looks_higher, "looks_higher", "beyond the samples, and looks higher than any of them"},
+    {flag::looks_lower, "looks_lower", "beyond the samples, and looks lower than any of them"},
 }};
 
 /// "beyond_samples;floored".

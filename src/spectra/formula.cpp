@@ -95,6 +95,12 @@ Formula apply(Op op, Formula left, const Formula& right) {
   return apply(op, std::move(left));
 }
 
+Formula clamp(Formula formula, double low, double high) {
+  if (std::isfinite(low)) formula = apply(Op::max, std::move(formula), constant_formula(static_cast<float>(low)));
+  if (std::isfinite(high)) formula = apply(Op::min, std::move(formula), constant_formula(static_cast<float>(high)));
+  return formula;
+}
+
 bool is_well_formed(const Formula& formula, std::size_t input_count) {
   int depth = 0;
   for (const Step& step : formula.steps) {

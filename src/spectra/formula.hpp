@@ -37,6 +37,21 @@ Formula constant_formula(float value);
 Formula apply(Op op, Formula operand);
 Formula apply(Op op, Formula left, const Formula& right);
 
+inline Formula operator+(Formula left, const Formula& right) { return apply(Op::add, std::move(left), right); }
+inline Formula operator-(Formula left, const Formula& right) { return apply(Op::subtract, std::move(left), right); }
+inline Formula operator*(Formula left, const Formula& right) { return apply(Op::multiply, std::move(left), right); }
+inline Formula operator/(Formula left, const Formula& right) { return apply(Op::divide, std::move(left), right); }
+inline Formula operator+(Formula left, double right) {
+  return std::move(left) + constant_formula(static_cast<float>(right));
+}
+inline Formula operator-(Formula left, double right) { return std::move(left) + -right; }
+inline Formula operator*(Formula left, double right) {
+  return std::move(left) * constant_formula(static_cast<float>(right));
+}
+
+/// An infinite end is no limit.
+Formula clamp(Formula formula, double low, double high);
+
 /// Whether the steps leave exactly one value, and read only the first `input_count` columns.
 bool is_well_formed(const Formula& formula, std::size_t input_count);
 

@@ -25,13 +25,14 @@ struct Trial {
   Choices choices;
   double seconds = 0;
 };
-using Trials = std::vector<std::expected<Trial, std::string>>;
+using FoldTrials = std::vector<std::expected<Trial, std::string>>;
 
 std::vector<Fold> choose_folds(const Study& study, const std::vector<Contender>& contenders, Holdout holdout,
                                Seed seed) {
   const Pipeline& last = contenders.back().pipeline;
   if (holdout == Holdout::none)
-    return outer_folds(study, seed, last.outer_folds > 0 ? last.outer_folds : search_outer_folds).front();
+    return ask_of_groups(study, fold_seed(seed), last.outer_folds > 0 ? last.outer_folds : search_outer_folds)
+        .plan.front();
   const std::vector<double>& target = study.rows.target;
   const bool stratified = holdout == Holdout::three_to_one;
   const std::size_t parts = stratified ? 4 : 5;
@@ -50,8 +51,8 @@ std::vector<Fold> choose_folds(const Study& study, const std::vector<Contender>&
   return {folds[Random(derive_seed(seed, 0)).below(folds.size())]};
 }
 
-Trials run_fold(const Study& study, const Fold& fold, const std::vector<Contender>& contenders, Seed seed,
-                const Progress& progress) {
+FoldTrials run_fold(const Study& study, const Fold& fold, const std::vector<Contender>& contenders, Seed seed,
+                    const Progress& progress) {
   const TrainingSet training = study.rows.take_rows(fold.training);
   const Matrix held_out = study.rows.inputs.take_rows(fold.held_out);
   const auto judge_fit = [&](Fitted fitted, double seconds) {
@@ -60,7 +61,7 @@ Trials run_fold(const Study& study, const Fold& fold, const std::vector<Contende
                  .choices = std::move(fitted.choices),
                  .seconds = seconds};
   };
-  Trials trials;
+  FoldTrials trials;
   for (const Recipe& baseline : {mean_recipe(), best_ratio_recipe(study.space().band_count)}) {
     trials.push_back(attempt([&] { return judge_fit(baseline(training, seed, ignore_progress), 0); }));
   }
@@ -100,7 +101,7 @@ void break_down_errors(Standing& standing, const std::vector<double>& observed) 
 }
 
 /// Gathers one row's trials from all the folds.
-Standing pool(Standing standing, const Comparison& comparison, std::vector<Trials>& by_fold, std::size_t row) {
+Standing pool(Standing standing, const Comparison& comparison, std::vector<FoldTrials>& by_fold, std::size_t row) {
   const std::vector<double>& target = comparison.study.rows.target;
   const auto folds = static_cast<double>(by_fold.size());
   std::vector<double> predicted(target.size());
@@ -128,7 +129,7 @@ Comparison compare(Study study, const std::vector<Contender>& contenders, Holdou
   for (const Fold& fold : comparison.folds) comparison.scored.append_range(fold.held_out);
   std::ranges::sort(comparison.scored);
 
-  std::vector<Trials> by_fold(comparison.folds.size());
+  std::vector<FoldTrials> by_fold(comparison.folds.size());
   ProgressParts parts(progress, by_fold.size());
   parallel_for(by_fold.size(), [&](std::size_t f) {
     by_fold[f] = run_fold(comparison.study, comparison.folds[f], contenders, derive_seed(fold_model_seed(seed), f),

@@ -8,6 +8,23 @@
 #include "engine/engine.hpp"
 
 namespace limno {
+namespace {
+
+Matrix predict_all(Graph graph, const Matrix& inputs) {
+  Matrix outputs = Engine(std::move(graph)).predict(inputs);
+  if (!std::ranges::all_of(outputs.column(0), [](float estimate) { return estimate > 0; })) {
+    fail(
+        "a sample is so far from the others in one feature that the model cannot predict it. Look for a mistyped "
+        "value, or choose other --features");
+  }
+  return outputs;
+}
+
+std::vector<double> column_of(const Matrix& matrix, std::size_t column) {
+  return {matrix.column(column).begin(), matrix.column(column).end()};
+}
+
+}  // namespace
 
 FoldPlan plan_folds(std::span<const std::size_t> groups, Seed seed, std::size_t folds) {
   constexpr std::size_t usual_folds = 10;
@@ -20,27 +37,29 @@ FoldPlan plan_folds(std::span<const std::size_t> groups, Seed seed, std::size_t 
 }
 
 std::vector<double> estimates_of(Graph graph, const Matrix& inputs) {
-  const Matrix outputs = Engine(std::move(graph)).predict(inputs);
-  if (!std::ranges::all_of(outputs.column(0), [](float estimate) { return estimate > 0; })) {
-    fail(
-        "a sample is so far from the others in one feature that the model cannot predict it. Look for a mistyped "
-        "value, or choose other --features");
-  }
-  return {outputs.column(0).begin(), outputs.column(0).end()};
+  return column_of(predict_all(std::move(graph), inputs), 0);
 }
 
-HeldOut cross_validate(const Recipe& recipe, const TrainingSet& rows, const FoldPlan& plan, Seed seed,
-                       const Progress& progress) {
-  HeldOut predicted(plan.size(), std::vector<double>(rows.target.size()));
-  const std::size_t folds = plan.front().size();
-  ProgressParts parts(progress, plan.size() * folds);
-  parallel_for(plan.size() * folds, [&](std::size_t fit) {
-    const Fold& fold = plan[fit / folds][fit % folds];
-    Fitted fitted = recipe(rows.take_rows(fold.training), derive_seed(seed, fit), parts.part(fit));
-    put(estimates_of(std::move(fitted.graph), rows.inputs.take_rows(fold.held_out)), fold.held_out,
-        predicted[fit / folds]);
+Trials cross_validate(const Recipe& recipe, const TrainingSet& rows, const FoldPlan& plan, Seed seed,
+                      const Progress& progress) {
+  Trials trials{.estimates = HeldOut(plan.size(), std::vector<double>(rows.target.size()))};
+  trials.doubts.fill(trials.estimates);
+  std::vector<std::pair<std::size_t, const Fold*>> fits;
+  for (std::size_t repeat = 0; repeat < plan.size(); ++repeat) {
+    for (const Fold& fold : plan[repeat]) fits.emplace_back(repeat, &fold);
+  }
+  ProgressParts parts(progress, fits.size());
+  parallel_for(fits.size(), [&](std::size_t fit) {
+    const auto [repeat, fold] = fits[fit];
+    Fitted fitted = recipe(rows.take_rows(fold->training), derive_seed(seed, fit), parts.part(fit));
+    Graph& graph = fitted.graph;
+    for (const auto column : fitted.doubts) graph.outputs.push_back(column ? *column : graph.add({}, Linear()));
+    const Matrix outputs = predict_all(std::move(graph), rows.inputs.take_rows(fold->held_out));
+    put(column_of(outputs, 0), fold->held_out, trials.estimates[repeat]);
+    for (std::size_t d = 0; d < doubt::count; ++d)
+      put(column_of(outputs, 1 + d), fold->held_out, trials.doubts.at(d)[repeat]);
   });
-  return predicted;
+  return trials;
 }
 
 }  // namespace limno

@@ -14,6 +14,13 @@ using FoldPlan = std::vector<std::vector<Fold>>;
 /// A value for each repeat and row.
 using HeldOut = std::vector<std::vector<double>>;
 
+/// One repeat after another.
+inline std::vector<double> pooled(const HeldOut& values) {
+  std::vector<double> all;
+  for (const std::vector<double>& repeat : values) all.append_range(repeat);
+  return all;
+}
+
 /// `folds` folds of whole groups. With 0, there are ten, and small sets are divided three times, because one division's
 /// luck moves their score most.
 FoldPlan plan_folds(std::span<const std::size_t> groups, Seed seed, std::size_t folds = 0);
@@ -21,8 +28,14 @@ FoldPlan plan_folds(std::span<const std::size_t> groups, Seed seed, std::size_t 
 /// A graph's estimates. Fails unless each is a positive number.
 std::vector<double> estimates_of(Graph graph, const Matrix& inputs);
 
+struct Trials {
+  HeldOut estimates;
+  /// Zero where a fold's model did not have the doubt.
+  std::array<HeldOut, doubt::count> doubts;
+};
+
 /// Runs the whole recipe on each fold's training rows, and predicts its held-out rows.
-HeldOut cross_validate(const Recipe& recipe, const TrainingSet& rows, const FoldPlan& plan, Seed seed,
-                       const Progress& progress = ignore_progress);
+Trials cross_validate(const Recipe& recipe, const TrainingSet& rows, const FoldPlan& plan, Seed seed,
+                      const Progress& progress = ignore_progress);
 
 }  // namespace limno

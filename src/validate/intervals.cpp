@@ -3,21 +3,26 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/model.hpp"
+#include "core/statistics.hpp"
 
 namespace limno {
+namespace {
+
+std::vector<double> sorted_sizes(const HeldOut& residuals) {
+  std::vector<double> sizes = pooled(residuals);
+  for (double& size : sizes) size = std::abs(size);
+  std::ranges::sort(sizes);
+  return sizes;
+}
+
+}  // namespace
 
 std::optional<double> interval_half_width(const HeldOut& residuals) {
   const std::size_t rows = residuals.front().size();
   // The margin keeps 0.9 × 10 from rounding up past 9.
   const auto rank = static_cast<std::size_t>(std::ceil(interval_level * static_cast<double>(rows + 1) - 1e-9));
   if (rank > rows) return std::nullopt;
-  std::vector<double> sizes;
-  for (const std::vector<double>& repeat : residuals) {
-    for (const double residual : repeat) sizes.push_back(std::abs(residual));
-  }
-  std::ranges::sort(sizes);
-  return sizes[rank * residuals.size() - 1];
+  return sorted_sizes(residuals)[rank * residuals.size() - 1];
 }
 
 double measure_coverage(const HeldOut& residuals, const FoldPlan& plan) {
@@ -33,11 +38,34 @@ double measure_coverage(const HeldOut& residuals, const FoldPlan& plan) {
   return covered / static_cast<double>(residuals.size() * residuals.front().size());
 }
 
-void add_interval(Graph& graph, double factor) {
-  const Formula estimate = input_formula(graph.outputs.at(output::estimate));
-  for (const Op op : {Op::divide, Op::multiply}) {
-    graph.outputs.push_back(graph.add_formula(apply(op, estimate, constant_formula(static_cast<float>(factor)))));
+Formula calibrate_interval(HeldOut residuals, const std::vector<Doubt>& doubts, const FoldPlan& plan,
+                           Validation& validation) {
+  constexpr double weight_of_a_doubt = 0.5;
+  constexpr std::size_t most_sizes = 999;
+  // Keeps the ends finite for a spectrum that is nothing like water's.
+  constexpr double widest_factor = 1e6;
+
+  const std::size_t rows = residuals.front().size();
+  Formula width = constant_formula(1);
+  std::vector<double> widths(residuals.size() * rows, 1);
+  for (const Doubt& doubt : doubts) {
+    const std::vector<double> values = pooled(doubt.held_out);
+    if (mean(values) < 1e-9) continue;
+    const double weight = weight_of_a_doubt / mean(values);
+    width = width + input_formula(doubt.column) * weight;
+    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] += weight * values[i];
   }
+  for (std::size_t i = 0; i < widths.size(); ++i) residuals[i / rows][i % rows] /= widths[i];
+
+  const double half_width = std::max(interval_half_width(residuals).value_or(widest_factor), 1e-7);
+  validation.coverage = measure_coverage(residuals, plan);
+  validation.interval_factor = std::exp(std::min(half_width * quantile(widths, 0.5), std::log(widest_factor)));
+  const std::vector<double> sizes = sorted_sizes(residuals);
+  // Repeats of one row are not more evidence, so they give one size between them.
+  const std::size_t kept = std::min(rows, most_sizes);
+  for (std::size_t rank = 1; rank <= kept; ++rank)
+    validation.error_sizes.push_back(static_cast<float>(sizes[rank * sizes.size() / kept - 1] / half_width));
+  return apply(Op::exp, clamp(width * half_width, -INFINITY, std::log(widest_factor)));
 }
 
 }  // namespace limno

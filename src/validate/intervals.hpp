@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "model/validation.hpp"
 #include "validate/cross_validate.hpp"
 
 namespace limno {
@@ -14,7 +15,16 @@ std::optional<double> interval_half_width(const HeldOut& residuals);
 /// their largest stands in, which can only understate the coverage.
 double measure_coverage(const HeldOut& residuals, const FoldPlan& plan);
 
-/// Adds the lower and upper bounds to the outputs of a graph that has only the estimate.
-void add_interval(Graph& graph, double factor);
+/// A reason to widen an interval: a column that is never negative, and its value for each held-out row.
+struct Doubt {
+  Column column = 0;
+  HeldOut held_out;
+};
+
+/// Normalised conformal prediction (Papadopoulos, Gammerman and Vovk 2008): each residual is divided by its row's
+/// width, which is 1 plus half of each doubt over that doubt's mean, and the quotients size the interval. Returns the
+/// factor by which an estimate is divided and multiplied, and fills in what `validation` says of the interval.
+Formula calibrate_interval(HeldOut residuals, const std::vector<Doubt>& doubts, const FoldPlan& plan,
+                           Validation& validation);
 
 }  // namespace limno

@@ -18,7 +18,7 @@ std::vector<double> squares_by_group(const HeldOut& residuals, std::span<const s
 
 }  // namespace
 
-Scores score(std::span<const double> observed, const HeldOut& predicted) {
+Scores score(std::span<const double> observed, const HeldOut& predicted, double shift) {
   double squared = 0;
   double absolute = 0;
   double relative = 0;
@@ -36,8 +36,9 @@ Scores score(std::span<const double> observed, const HeldOut& predicted) {
   return {.r2 = 1 - squared / count / std::pow(moments(observed).deviation, 2),
           .rmse = std::sqrt(squared / count),
           .mae = absolute / count,
-          .mre = relative / count,
-          .log_error = std::sqrt(squared_log / count)};
+          .mre = shift == 0 ? relative / count : NAN,
+          .log_error = shift == 0 ? std::sqrt(squared_log / count) : NAN,
+          .shifted_error = std::sqrt(squared_log / count)};
 }
 
 HeldOut log_residuals(std::span<const double> observed, HeldOut predicted) {

@@ -7,8 +7,9 @@
 
 namespace limno {
 
-/// Scores all the held-out predictions pooled. R² is 1 - SSres / SStot, and can be negative.
-Scores score(std::span<const double> observed, const HeldOut& predicted);
+/// Scores all the held-out predictions pooled. R² is 1 - SSres / SStot, and can be negative. Both sides
+/// have had `shift` added.
+Scores score(std::span<const double> observed, const HeldOut& predicted, double shift = 0);
 
 /// ln(predicted / observed), for each repeat and row.
 HeldOut log_residuals(std::span<const double> observed, HeldOut predicted);

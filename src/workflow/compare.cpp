@@ -27,6 +27,12 @@ CompareResult compare_to_folder(const Path& table_path, const TableOptions& tabl
     fit.target = target;
     columns.require_plausible(columns.require(target, "use as the target"));
     PreparedStudy prepared = prepare_study(table, columns, fit, observer);
+    if (prepared.study.target.shift != 0) {
+      fail(
+          "{}: {} reaches zero, and a comparison ranks recipes by relative errors. Write a non-detect as its limit, "
+          "such as <0.01, or run limno fit for each recipe",
+          table.source, target);
+    }
     for (const LeftOut& sample : prepared.left_out)
       observer.warn(fmt::format("{}, {}: left out of {}: {}", table.source, sample.place, target, sample.reason));
     studies.push_back(std::move(prepared.study));

@@ -4,13 +4,19 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "model/explain.hpp"
 #include "model/model_file.hpp"
 #include "spectra/bands.hpp"
+#include "validate/map_folds.hpp"
+#include "workflow/believability.hpp"
+#include "workflow/diagnosis.hpp"
+#include "workflow/footing.hpp"
 #include "workflow/map_layers.hpp"
 #include "workflow/preview.hpp"
+#include "workflow/whereabouts.hpp"
 
 namespace limno {
 namespace {
@@ -45,58 +51,80 @@ std::vector<BandInfo> find_bands(const Model& model, const Image& image) {
   return take(available, sources);
 }
 
-/// The band whose water is furthest from the samples', in words.
-std::string compare_with_samples(const Model& model, const Tally& tally) {
-  std::string worst;
-  double worst_distance = -1;
-  for (std::size_t i = 0; i < model.inputs.size(); ++i) {
-    const Input& input = model.inputs[i];
-    const double mean = tally.band_sums[i] / static_cast<double>(tally.spectra);
-    const double distance = std::max({0.0, std::log(mean / input.highest), std::log(input.lowest / mean)});
-    if (distance <= worst_distance) continue;
-    worst_distance = distance;
-    worst = fmt::format("at {} nm it averages {}, and the samples run from {} to {}", input.name, rounded(mean),
-                        rounded(input.lowest), rounded(input.highest));
-  }
-  return worst;
-}
-
-/// A wrong scale leaves a few pixels that look right, and a map of those would be plausible and wrong.
-void require_believable(const Model& model, const Tally& tally, const std::string& image, bool extrapolate) {
-  if (tally.count(flag::impossible) > tally.water + tally.count(flag::not_water)) {
-    fail(
-        "{}: most pixels are not reflectance from 0 to 1. Give --scale and --offset (reflectance = value × scale + "
-        "offset)",
-        image);
-  }
-  if (tally.water == 0) {
-    fail(
-        "{}: no pixel is water: {} have no data, {} are outside the outline and {} fail NDWI. Check --bands, --scale "
-        "and --water, or lower --ndwi",
-        image, tally.count(flag::no_data), tally.count(flag::outside_outline), tally.count(flag::not_water));
-  }
-  if (!extrapolate && 2 * tally.count(flag::beyond_samples) > tally.water) {
-    fail(
-        "{}: most of the water is much brighter or darker than any sample: {}. Check --scale, --offset, the order of "
-        "the bands and the "
-        "calibration; if the water really differs, sample it, or pass --extrapolate",
-        image, compare_with_samples(model, tally));
-  }
-  if (tally.mapped == 0)
-    fail("{}: the model's formulas have no finite value on any pixel. Fit it with other --features", image);
-}
-
-Metadata provenance(const Model& model, const MapOptions& options, double radius_m) {
+Metadata provenance(const Model& model, const MapOptions& options, const Footing& footing, double radius_m) {
+  const Validation& validation = footing.use->validation;
+  const std::string sampled = footing.flight ? model.flights[*footing.flight].label() : "";
+  const auto yes_or_no = [](bool is) { return is ? "yes" : "no"; };
   return {{"TIFFTAG_SOFTWARE", fmt::format("limno {}", version())},
           {"IMAGE", options.image.filename().string()},
-          {"FLIGHT", options.flight},
+          {"FLIGHT", options.flight.empty() ? sampled : options.flight},
+          {"ANCHORED", yes_or_no(footing.use->anchored)},
           {"RECIPE", model.recipe},
-          {"VERDICT", std::string(verdict_name(model.validation.verdict))},
-          {"VALIDATION", explain_validation(model.validation)},
-          {"LOG_ERROR", rounded(model.validation.scores.log_error)},
+          {"VERDICT", std::string(verdict_name(validation.verdict))},
+          {"TESTED", yes_or_no(footing.is_tested())},
+          {"VALIDATION", explain_validation(validation)},
+          {"LOG_ERROR", score_text(validation.scores, &Scores::log_error)},
+          {"RMSE", score_text(validation.scores, &Scores::rmse)},
           {"INTERVAL_LEVEL", rounded(interval_level, 2)},
           {"RADIUS_M", fmt::format("{}", radius_m)},
-          {"EXTRAPOLATED", options.extrapolate ? "yes" : "no"}};
+          {"EXTRAPOLATED", yes_or_no(options.extrapolate)}};
+}
+
+std::string refuse_no_skill(const Model& model, const Footing& footing) {
+  const bool is_new = model.sampled && footing.use == &model.general;
+  return fmt::format(
+      "the model of {} has no skill{}, so its map would mislead. {} {}, or pass --force", model.target.name,
+      is_new ? " on a new flight" : "", explain_verdict(footing.use->validation),
+      is_new && model.sampled->validation.verdict != Verdict::no_skill ? "Sample this flight too" : "Add samples");
+}
+
+/// The errors were measured at the distances that the fit expected, which a table alone may not have told it.
+void warn_if_remote(const Tally& tally, const PixelPlaces& places, const SampledFlight& flight, Spacings tested,
+                    const Observer& observer) {
+  const std::vector<Place> samples = sample_places(flight);
+  std::vector<double> distances;
+  for (const Pixel pixel : tally.probes) distances.push_back(nearest_m(places.at(pixel), samples));
+  const double typical = distances.empty() ? 0 : quantile(distances, 0.5);
+  if (typical <= 2 * tested.held_out_m) return;
+  observer.warn(
+      fmt::format("the water of {} is typically {} from a sample, but the errors were measured at {}, and may be "
+                  "larger here. Spread "
+                  "the samples over the water",
+                  flight.label(), distance_text(typical), distance_text(tested.held_out_m)));
+}
+
+MapResult summarise(const Model& model, const MapOptions& options, const Footing& footing, const Tally& total,
+                    const Path& name) {
+  return {.target = model.target,
+          .files = MapFiles(name),
+          .sampled_flight = footing.flight ? model.flights[*footing.flight].label() : "",
+          .anchored = footing.use->anchored,
+          .tested = footing.is_tested(),
+          .verdict = footing.use->validation.verdict,
+          .scores = footing.use->validation.scores,
+          .limit = options.limit,
+          .likely_above = total.likely_above,
+          .very_likely_above = total.very_likely_above,
+          .mapped = total.mapped,
+          .withheld = total.water - total.mapped + total.count(flag::impossible),
+          .flagged = total.flagged,
+          .mean = total.sum / static_cast<double>(total.mapped),
+          .lowest = total.lowest,
+          .highest = total.highest};
+}
+
+Tally map_tiles(const TileMapper& mapper, const Tiling& tiling, MapLayers& layers, const Progress& progress) {
+  std::vector<Tally> tallies(tiling.tiles.size());
+  const auto map_tile = [&](std::size_t index) {
+    const Window tile = tiling.tiles[index];
+    MappedTile mapped = mapper.map(tile, {tile.x, tile.y, tiling.tile_width, tiling.tile_height});
+    layers.write(tile, mapped);
+    tallies[index] = std::move(mapped.tally);
+  };
+  for_each_tile(tiling, map_tile, progress);
+  Tally total;
+  for (const Tally& tally : tallies) total.add(tally);
+  return total;
 }
 
 }  // namespace
@@ -105,16 +133,27 @@ MapFiles::MapFiles(const Path& estimate_path)
     : estimate(estimate_path),
       interval(beside(estimate_path, "_interval.tif")),
       flags(beside(estimate_path, "_flags.tif")),
-      style(beside(estimate_path, ".qml")) {}
+      style(beside(estimate_path, ".qml")),
+      exceedance(beside(estimate_path, "_exceedance.tif")) {}
 
-MapResult map_image(const Model& model, const MapOptions& options, Staging& staging, const Path& name,
-                    const Progress& progress) {
-  const MapFiles files(name);
-  for (const Path& file : files.all()) {
-    staging.add(file);
-    // A GIS keeps statistics and overviews beside a raster, and would show an older map's.
-    for (const char* sidecar : {".aux.xml", ".ovr"}) staging.retire(file.string() + sidecar);
+std::vector<Path> MapFiles::all(bool with_exceedance) const {
+  std::vector<Path> files{estimate, interval, flags, style};
+  if (with_exceedance) files.push_back(exceedance);
+  return files;
+}
+
+std::expected<MapResult, std::string> map_image(const Model& model, const MapOptions& options, Staging& staging,
+                                                const Path& name, const Observer& observer) {
+  const std::vector<Path> outputs = MapFiles(name).all(options.limit.has_value());
+  for (const Path& file : outputs) staging.add(file);
+  // Nothing of an older map may outlive it: not its chances, and not what a GIS keeps beside a raster.
+  for (const Path& file : MapFiles(name).all(true)) {
+    for (const char* ending : {"", ".aux.xml", ".ovr"}) staging.retire(file.string() + ending);
   }
+  const auto refuse = [&](std::string why) {
+    for (const Path& file : outputs) staging.withdraw(file);
+    return std::unexpected(std::move(why));
+  };
   const MapFiles staged(staging.scratch(name));
 
   const Image image(options.image, options.image_options);
@@ -127,10 +166,10 @@ MapResult map_image(const Model& model, const MapOptions& options, Staging& stag
         "or --ndwi -1 if it is all water",
         image.name());
   }
-  if (model.validation.verdict == Verdict::no_skill && !options.force) {
-    fail("the model of {} has no skill, so its map would mislead. {} Add samples, or pass --force", model.target.name,
-         explain_verdict(model.validation));
-  }
+  const Footing footing = find_footing(model, options, image);
+  const Use& use = *footing.use;
+  std::ranges::for_each(footing.warnings, observer.warn);
+  if (use.validation.verdict == Verdict::no_skill && !options.force) return refuse(refuse_no_skill(model, footing));
 
   const Grid& grid = scene.grid();
   const double radius_m = options.radius_m.value_or(model.preparation.radius_m);
@@ -139,39 +178,41 @@ MapResult map_image(const Model& model, const MapOptions& options, Staging& stag
   const Tiling tiling = with_place(image.name(), [&] {
     return plan_tiles(grid.whole(), image.storage(), scene.band_count(), std::max(-margins.x, -margins.y));
   });
-  const Predictor predictor(model);
+  std::optional<PixelPlaces> places;
+  if (footing.flight && use.validation.spacings && !model.flights[*footing.flight].samples.empty())
+    places =
+        with_place(image.name(), [&] { return PixelPlaces(grid, model.flights[*footing.flight], *footing.flight); });
+  const Predictor predictor(model, use, options.limit);
   const TileMapper mapper{
       .scene = &scene,
       .footprint = &footprint,
       .predictor = &predictor,
+      .places = places && use.anchored ? &*places : nullptr,
       .bands = bands.size(),
       .withhold = static_cast<Flags>(flag::undefined | (options.extrapolate ? 0 : flag::beyond_samples))};
 
-  MapLayers layers(staged, model, provenance(model, options, radius_m), grid, tiling);
-  std::vector<Tally> tallies(tiling.tiles.size());
-  const auto map_tile = [&](std::size_t index) {
-    const Window tile = tiling.tiles[index];
-    MappedTile mapped = mapper.map(tile, {tile.x, tile.y, tiling.tile_width, tiling.tile_height});
-    layers.write(tile, mapped);
-    tallies[index] = std::move(mapped.tally);
+  const Progress progress = observer.begin("Mapping " + model.target.name);
+  MapLayers layers(staged, model, options.limit, provenance(model, options, footing, radius_m), grid, tiling);
+  const Tally total = map_tiles(mapper, tiling, layers, [&](double done) { progress(tiles_share * done); });
+  const auto find_cause = [&](double water_share) {
+    return diagnose(model, image, bands, options.water, footprint, water_share);
   };
-  for_each_tile(tiling, map_tile, [&](double done) { progress(tiles_share * done); });
-  Tally total;
-  for (const Tally& tally : tallies) total.add(tally);
-  require_believable(model, total, image.name(), options.extrapolate);
+  if (auto unlike = judge_image(model, total, image.name(), options.extrapolate, find_cause, observer))
+    return refuse(std::move(*unlike));
+  if (places && footing.flight && use.validation.spacings)
+    warn_if_remote(total, *places, model.flights[*footing.flight], *use.validation.spacings, observer);
   layers.finish([&](double done) { progress(tiles_share + (1 - tiles_share) * done); });
 
-  const MapResult result{
-      .target = model.target,
-      .files = files,
-      .pixel_area_m2 = grid.pixel.area_m2,
-      .mapped = total.mapped,
-      .withheld = total.water - total.mapped + total.count(flag::impossible),
-      .flagged = total.flagged,
-      .mean = total.sum / static_cast<double>(total.mapped),
-      .lowest = total.lowest,
-      .highest = total.highest,
-      .scale = stretch(read_preview(staged, grid).values).value_or(ColourScale{total.lowest, total.highest})};
+  if (!footing.is_tested()) {
+    observer.warn(fmt::format(
+        "the model of {} is untested on a new flight{}, where its error may be far larger than stated. Testing that "
+        "takes samples from three flights, each with a flight or date",
+        model.target.name, options.flight.empty() ? "" : " such as " + options.flight));
+  }
+  MapResult result = summarise(model, options, footing, total, name);
+  result.pixel_area_m2 = grid.pixel.area_m2;
+  result.scale = stretch(read_preview(staged, grid).values).value_or(ColourScale{total.lowest, total.highest});
+  result.scale.logarithmic = model.target.shift == 0;
   write_file(staged.style, qgis_style(result.scale));
   return result;
 }
@@ -180,11 +221,11 @@ MapResult map_to_file(const Path& model_path, const MapOptions& options, const P
   Staging staging(output.parent_path(), {model_path, options.image, options.water});
   const Model model = load_model(model_path);
   std::ranges::for_each(Image(options.image, options.image_options).warnings(), observer.warn);
-  MapResult result =
-      map_image(model, options, staging, output.filename(), observer.begin("Mapping " + model.target.name));
+  auto result = map_image(model, options, staging, output.filename(), observer);
+  if (!result) fail("{}", result.error());
   staging.commit();
-  result.files = MapFiles(output);
-  return result;
+  result->files = MapFiles(output);
+  return std::move(*result);
 }
 
 }  // namespace limno

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <expected>
 #include <optional>
 #include <vector>
 
@@ -15,12 +16,16 @@ struct MapOptions {
   Path image;
   ImageOptions image_options;
   Path water;
-  /// Recorded in the map's metadata.
+  /// If it is a sampled flight's name, the map is for that flight.
   std::string flight;
+  /// The name came from matching this image, and needs no checking.
+  bool flight_is_certain = false;
+  /// Also map the chance of a value above it.
+  std::optional<double> limit;
   /// Each overrides what the model records.
   std::optional<double> radius_m;
   std::optional<double> ndwi_min;
-  /// Give values to water that is much brighter or darker than any sample.
+  /// Give values to water that is unlike any sample.
   bool extrapolate = false;
   /// Map with a model that has no skill.
   bool force = false;
@@ -29,18 +34,30 @@ struct MapOptions {
 /// The files of one map, named after the estimate's.
 struct MapFiles {
   explicit MapFiles(const Path& estimate_path);
-  [[nodiscard]] std::array<Path, 4> all() const { return {estimate, interval, flags, style}; }
+  [[nodiscard]] std::vector<Path> all(bool with_exceedance) const;
 
   Path estimate;
   Path interval;
   Path flags;
   Path style;
+  Path exceedance;
 };
 
 struct MapResult {
   Target target;
   /// Within the destination folder.
   MapFiles files;
+  /// The sampled flight that the image is of, or empty for a new one.
+  std::string sampled_flight;
+  bool anchored = false;
+  /// Whether the errors were measured on flights like this one.
+  bool tested = false;
+  Verdict verdict = Verdict::no_skill;
+  Scores scores;
+  std::optional<double> limit;
+  /// Pixels whose chance of being above the limit is over a half, and over 90%.
+  std::size_t likely_above = 0;
+  std::size_t very_likely_above = 0;
   double pixel_area_m2 = 0;
   std::size_t mapped = 0;
   /// Pixels that may be water, but got no value.
@@ -58,9 +75,10 @@ struct MapResult {
   }
 };
 
-/// Maps an image into the staged files `MapFiles(name)`.
-MapResult map_image(const Model& model, const MapOptions& options, Staging& staging, const Path& name,
-                    const Progress& progress = ignore_progress);
+/// Maps an image into the staged files `MapFiles(name)`, or says why the model cannot speak for this flight: it has no
+/// skill there, or the water is unlike its samples. Anything wrong with the image itself is a failure.
+std::expected<MapResult, std::string> map_image(const Model& model, const MapOptions& options, Staging& staging,
+                                                const Path& name, const Observer& observer);
 
 /// `limno map`.
 MapResult map_to_file(const Path& model_path, const MapOptions& options, const Path& output,

@@ -18,8 +18,8 @@ LayerBand flags_band() {
 
 }  // namespace
 
-MapLayers::MapLayers(const MapFiles& files, const Model& model, const Metadata& provenance, const Grid& grid,
-                     const Tiling& tiling)
+MapLayers::MapLayers(const MapFiles& files, const Model& model, std::optional<double> limit, const Metadata& provenance,
+                     const Grid& grid, const Tiling& tiling)
     : estimate_({.path = files.estimate, .bands = {target_band(model, "")}, .metadata = provenance}, grid,
                 tiling.tile_width, tiling.tile_height),
       interval_({.path = files.interval,
@@ -27,7 +27,13 @@ MapLayers::MapLayers(const MapFiles& files, const Model& model, const Metadata& 
                  .metadata = provenance},
                 grid, tiling.tile_width, tiling.tile_height),
       flags_({.path = files.flags, .bands = {flags_band()}, .nodata_code = flag::no_data, .metadata = provenance}, grid,
-             tiling.tile_width, tiling.tile_height) {}
+             tiling.tile_width, tiling.tile_height) {
+  if (!limit) return;
+  const LayerBand band{.name = fmt::format("chance of {} above {}", model.target.name, *limit),
+                       .metadata = {{"LIMIT", fmt::format("{}", *limit)}}};
+  exceedance_.emplace(Layer{.path = files.exceedance, .bands = {band}, .metadata = provenance}, grid, tiling.tile_width,
+                      tiling.tile_height);
+}
 
 void MapLayers::write(Window tile, MappedTile& mapped) {
   if (mapped.tally.count(flag::no_data) < tile.size()) flags_.write(tile, 0, mapped.flags);
@@ -35,11 +41,13 @@ void MapLayers::write(Window tile, MappedTile& mapped) {
   estimate_.write(tile, 0, mapped.values.column(output::estimate));
   interval_.write(tile, 0, mapped.values.column(output::lower));
   interval_.write(tile, 1, mapped.values.column(output::upper));
+  if (exceedance_) exceedance_->write(tile, 0, mapped.values.column(exceedance_column));
 }
 
 void MapLayers::finish(const Progress& progress) {
   estimate_.finish([&](double done) { progress(0.3 * done); });
   interval_.finish([&](double done) { progress(0.3 + 0.6 * done); });
+  if (exceedance_) exceedance_->finish();
   flags_.finish([&](double done) { progress(0.9 + 0.1 * done); });
 }
 

@@ -7,11 +7,11 @@
 
 namespace limno {
 
-/// The three rasters of a map: the estimate, the interval and the flags.
+/// The rasters of a map: the estimate, the interval, the flags and, with a limit, the chance of exceeding it.
 class MapLayers {
  public:
-  MapLayers(const MapFiles& files, const Model& model, const Metadata& provenance, const Grid& grid,
-            const Tiling& tiling);
+  MapLayers(const MapFiles& files, const Model& model, std::optional<double> limit, const Metadata& provenance,
+            const Grid& grid, const Tiling& tiling);
 
   /// From any thread.
   void write(Window tile, MappedTile& mapped);
@@ -21,6 +21,7 @@ class MapLayers {
   CogWriter estimate_;
   CogWriter interval_;
   CogWriter flags_;
+  std::optional<CogWriter> exceedance_;
 };
 
 }  // namespace limno

@@ -2,14 +2,23 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 namespace limno {
+namespace {
+
+constexpr std::size_t probes_wanted = 4000;
+
+}  // namespace
 
 void Tally::add(const Tally& other) {
   std::ranges::transform(flagged, other.flagged, flagged.begin(), std::plus());
   water += other.water;
   mapped += other.mapped;
+  likely_above += other.likely_above;
+  very_likely_above += other.very_likely_above;
+  probes.append_range(other.probes);
   sum += other.sum;
   lowest = std::min(lowest, other.lowest);
   highest = std::max(highest, other.highest);
@@ -22,12 +31,15 @@ std::size_t Tally::count(Flags flag) const { return flagged.at(static_cast<std::
 
 MappedTile TileMapper::map(Window tile, Window whole_tile) const {
   const Patch patch = scene->read(window_reach(*footprint, tile));
-  auto [spectra, row_of] = window_spectra(patch, tile, *footprint, bands);
+  auto [spectra, centres, row_of] = window_spectra(patch, tile, *footprint, bands);
+  if (places) places->append_to(spectra, centres);
   const Predictions predictions = predictor->predict(spectra);
 
-  MappedTile result{.values = Matrix(whole_tile.size(), output::count),
+  const bool has_limit = !predictions.exceedance.empty();
+  const int probe_step = 1 + static_cast<int>(std::sqrt(scene->grid().whole().size() / probes_wanted));
+  MappedTile result{.values = Matrix(whole_tile.size(), exceedance_column + (has_limit ? 1 : 0)),
                     .flags = std::vector(whole_tile.size(), flag::no_data)};
-  for (std::size_t o = 0; o < output::count; ++o)
+  for (std::size_t o = 0; o < result.values.columns(); ++o)
     std::ranges::fill(result.values.column(o), std::numeric_limits<float>::quiet_NaN());
   Tally& tally = result.tally;
   tally.spectra = spectra.rows();
@@ -35,6 +47,7 @@ MappedTile TileMapper::map(Window tile, Window whole_tile) const {
     tally.band_sums.push_back(std::accumulate(spectra.column(band).begin(), spectra.column(band).end(), 0.0));
 
   for (int y = tile.y; y < tile.y + tile.height; ++y) {
+    const bool is_probed = y % probe_step == 0;
     for (int x = tile.x; x < tile.x + tile.width; ++x) {
       const std::int32_t spectrum = row_of[tile.index(x, y)];
       const auto row = static_cast<std::size_t>(spectrum);
@@ -46,9 +59,15 @@ MappedTile TileMapper::map(Window tile, Window whole_tile) const {
       if (spectrum < 0) continue;
       ++tally.water;
       if (flags & withhold) continue;
-      for (std::size_t o = 0; o < output::count; ++o) result.values[at, o] = predictions.values[row, o];
+      for (std::size_t o = 0; o <= output::upper; ++o) result.values[at, o] = predictions.values[row, o];
+      if (has_limit) {
+        const float chance = result.values[at, exceedance_column] = predictions.exceedance[row];
+        tally.likely_above += chance > 0.5F ? 1 : 0;
+        tally.very_likely_above += chance > 0.9F ? 1 : 0;
+      }
       const float estimate = predictions.values[row, output::estimate];
       ++tally.mapped;
+      if (is_probed && x % probe_step == 0) tally.probes.push_back({x, y});
       tally.sum += estimate;
       tally.lowest = std::min(tally.lowest, estimate);
       tally.highest = std::max(tally.highest, estimate);

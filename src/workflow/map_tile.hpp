@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "raster/footprint.hpp"
+#include "workflow/pixel_places.hpp"
 #include "workflow/predictor.hpp"
 
 namespace limno {
@@ -12,19 +13,26 @@ struct Tally {
   std::array<std::size_t, flag_meanings.size()> flagged{};
   std::size_t water = 0;
   std::size_t mapped = 0;
+  std::size_t likely_above = 0;
+  std::size_t very_likely_above = 0;
   double sum = 0;
   float lowest = std::numeric_limits<float>::infinity();
   float highest = -std::numeric_limits<float>::infinity();
   /// Of the spectra that the model was given, to explain an image that is unlike the samples.
   std::size_t spectra = 0;
   std::vector<double> band_sums;
+  /// The mapped ones among a lattice of a few thousand pixels.
+  std::vector<Pixel> probes;
 
   void add(const Tally& other);
   [[nodiscard]] std::size_t count(Flags flag) const;
 };
 
+inline constexpr std::size_t exceedance_column = output::upper + 1;
+
 struct MappedTile {
-  /// A row for each pixel of the whole, unclipped tile, and a column for each of the model's outputs.
+  /// A row for each pixel of the whole, unclipped tile, and a column for the estimate, each end of the interval and,
+  /// with a limit, the chance of exceeding it.
   Matrix values;
   std::vector<Flags> flags;
   Tally tally;
@@ -35,6 +43,8 @@ struct TileMapper {
   const Scene* scene;
   const Footprint* footprint;
   const Predictor* predictor;
+  /// For an anchored model, and otherwise null.
+  const PixelPlaces* places;
   std::size_t bands;
   /// The flags that cost a pixel its value.
   Flags withhold;

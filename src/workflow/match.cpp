@@ -91,6 +91,18 @@ std::pair<Candidate, Sighting> choose(const Search& search, const std::vector<Ma
       sheet.source, counted(left_out.size(), "sample"), typical.id, typical.place, typical.reason, crs);
 }
 
+void add_water_distances(const MatchOptions& options, const Crs& samples_crs, const std::vector<MatchedPlace>& places,
+                         std::vector<Matchup>& matchups) {
+  for (std::size_t flight = 0; flight < options.flights.size(); ++flight) {
+    Rows own = all_rows(places.size());
+    std::erase_if(own, [&](std::size_t i) { return places[i].flight != flight; });
+    std::vector<Point> pixels;
+    for (const std::size_t i : own) pixels.push_back(places[i].pixel);
+    const auto distance = Sampler(options.flights[flight], samples_crs, options.preparation).water_distance_m(pixels);
+    for (const std::size_t i : own) matchups[i].water_distance_m = distance;
+  }
+}
+
 /// Lets a flight that the user has not named take the name that all its samples give it.
 void adopt_names(const MatchOptions& options, const Columns& columns, std::vector<Matchup>& matchups,
                  MatchResult& result) {
@@ -157,6 +169,7 @@ MatchResult match_samples(const MatchOptions& options, const Observer& observer)
     pairing.require_one_survey(flight, by_position_only[flight]);
 
   adopt_names(options, columns, matchups, result);
+  add_water_distances(options, positions.crs, result.places, matchups);
   result.matchups =
       matchup_table(sheet, columns, matchups, result.flights.front().wavelengths_nm, options.preparation, observer);
   return result;

@@ -59,6 +59,9 @@ struct MatchResult {
 inline constexpr const char* radius_column = "footprint_radius_m";
 inline constexpr const char* ndwi_column = "footprint_ndwi_min";
 
+/// The column that says how far a flight's water typically is from its nearest sample.
+inline constexpr const char* water_distance_column = "water_to_sample_m";
+
 /// Pairs each sample with a flight and a spectrum. Fails if none can be paired.
 MatchResult match_samples(const MatchOptions& options, const Observer& observer = {});
 

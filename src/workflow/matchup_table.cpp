@@ -15,7 +15,8 @@ namespace {
 /// A sheet's own header, unless a reader of the matchups would take it for one of limno's columns.
 std::string carried_name(const ColumnMeaning& meaning) {
   const std::string folded = fold(meaning.name);
-  const bool clashes = meaning.role == Role::band || folded.starts_with("footprint_") || folded == "match_flags";
+  const bool clashes = meaning.role == Role::band || folded.starts_with("footprint_") || folded == "match_flags" ||
+                       folded == water_distance_column;
   return clashes ? "sheet_" + meaning.name : meaning.name;
 }
 
@@ -67,6 +68,8 @@ Table matchup_table(const Table& sheet, const Columns& columns, std::span<const 
   if (const auto lowest = preparation.ndwi_min)
     add(ndwi_column, [&](const Matchup&) { return fmt::format("{}", *lowest); });
   add("footprint_pixels", [](const Matchup& m) { return std::to_string(m.sighting.pixels); });
+  add(water_distance_column,
+      [](const Matchup& m) { return m.water_distance_m ? fmt::format("{:.1f}", *m.water_distance_m) : ""; });
   add("match_flags", [](const Matchup& m) { return flag_names(m.sighting.flags); });
   for (std::size_t band = 0; band < wavelengths_nm.size(); ++band) {
     add(band_name(wavelengths_nm[band]), [&](const Matchup& m) {

@@ -12,6 +12,8 @@ struct Matchup {
   std::optional<Date> date;
   Point degrees;
   Sighting sighting;
+  /// Its flight's.
+  std::optional<double> water_distance_m;
 };
 
 /// The sample's description, the sheet's other columns in limno's names and units, the footprint, then the bands.

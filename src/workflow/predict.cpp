@@ -6,13 +6,15 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "model/model_file.hpp"
+#include "validate/map_folds.hpp"
 #include "workflow/feature_choice.hpp"
 #include "workflow/predictor.hpp"
+#include "workflow/whereabouts.hpp"
 
 namespace limno {
 namespace {
 
-constexpr std::array<std::string_view, 4> added_columns{"predicted", "lower", "upper", "flags"};
+constexpr std::array<std::string_view, 5> added_columns{"predicted", "lower", "upper", "flags", "exceedance"};
 
 Rows find_inputs(const Model& model, const Table& table, const Columns& columns) {
   Rows sources;
@@ -26,55 +28,119 @@ Rows find_inputs(const Model& model, const Table& table, const Columns& columns)
 }
 
 /// The input as it was typed, with room for the results.
-Table copy_input(const Table& table, const Columns& columns) {
+Table copy_input(const Table& table, const Columns& columns, std::span<const std::string_view> added) {
   Table copy{.header = table.header, .records = table.records};
   for (std::size_t column = 0; column < columns.size(); ++column) {
-    if (std::ranges::contains(added_columns, fold(copy.header[column]))) copy.header[column].insert(0, "input_");
+    if (std::ranges::contains(added, fold(copy.header[column]))) copy.header[column].insert(0, "input_");
     if (columns[column].role < Role::x) continue;
     for (std::size_t record = 0; record < copy.records.size(); ++record)
       copy.records[record].cells[column] = plain_cell(table, record, column);
   }
-  for (const std::string_view name : added_columns) copy.header.emplace_back(name);
+  for (const std::string_view name : added) copy.header.emplace_back(name);
   return copy;
+}
+
+/// The rows that one of a model's uses predicts.
+struct Batch {
+  const Use* use = nullptr;
+  Rows records;
+  std::vector<std::vector<float>> inputs;
+};
+
+/// Adds a row to the batch for its sampled flight, if it is known to be on one.
+bool add_if_sampled(const Model& model, const std::vector<double>& reaches_m, const Whereabouts& where,
+                    std::vector<float> inputs, Batch& batch) {
+  const auto number = find_flight(model.flights, where.flight, where.date);
+  if (!number) return false;
+  const SampledFlight& flight = model.flights[*number];
+  const auto place =
+      flight.samples.empty() ? std::nullopt : where.degrees.transform([&](Point at) { return place_on(flight, at); });
+  if (place ? distance_m(*place, {}) > reaches_m[*number] : batch.use->anchored) return false;
+  if (place && batch.use->anchored)
+    inputs.insert(inputs.end(), {place->east_m, place->north_m, static_cast<float>(*number)});
+  batch.inputs.push_back(std::move(inputs));
+  return true;
+}
+
+/// Those on the sampled flights, then the rest. An incomplete row is in neither.
+std::array<Batch, 2> sort_rows(const Model& model, const Table& table, const Columns& columns, BandScaling scaling,
+                               const Observer& observer) {
+  const Rows sources = find_inputs(model, table, columns);
+  const std::vector<Whereabouts> whereabouts = model.flights.empty() ? std::vector<Whereabouts>(table.records.size())
+                                                                     : read_whereabouts(table, columns, observer);
+  std::vector<double> reaches_m(model.flights.size());
+  std::ranges::transform(model.flights, reaches_m.begin(), reach_m);
+  Batch sampled{.use = &model.own_use()};
+  Batch others{.use = &model.general};
+  for (std::size_t record = 0; record < table.records.size(); ++record) {
+    auto inputs = read_inputs(table, columns, record, sources, scaling);
+    if (!inputs) continue;
+    const bool is_sampled = add_if_sampled(model, reaches_m, whereabouts[record], *inputs, sampled);
+    (is_sampled ? sampled : others).records.push_back(record);
+    if (!is_sampled) others.inputs.push_back(std::move(*inputs));
+  }
+  return {std::move(sampled), std::move(others)};
+}
+
+void warn_of(const Model& model, const Batch& batch, bool is_sampled, std::size_t beyond, const Observer& observer) {
+  const Validation& validation = batch.use->validation;
+  const std::string rows =
+      counted(batch.records.size(), "row") + (model.flights.empty() ? ""
+                                              : is_sampled          ? " on its sampled flights"
+                                                                    : " not known to be on its sampled flights");
+  if (validation.verdict == Verdict::no_skill) {
+    observer.warn(
+        fmt::format("the model has no skill for the {}: its predictions are no better than the samples' mean", rows));
+  } else if (!is_sampled && !model.flights.empty() && !validation.tests_new_flight()) {
+    observer.warn(
+        fmt::format("the model is untested on a new flight, so the intervals of the {} may be too narrow", rows));
+  }
+  if (2 * beyond > batch.records.size())
+    observer.warn(
+        fmt::format("most of the {} are unlike any sample. Check --scale, --offset and the bands' headers", rows));
 }
 
 }  // namespace
 
-PredictResult predict_table(const Model& model, const Table& table, const Columns& columns, BandScaling scaling) {
-  const Rows sources = find_inputs(model, table, columns);
-  Matrix inputs(table.records.size(), sources.size());
-  std::vector<bool> complete(table.records.size());
-  for (std::size_t record = 0; record < complete.size(); ++record) {
-    const auto values = read_inputs(table, columns, record, sources, scaling);
-    complete[record] = values.has_value();
-    for (std::size_t i = 0; values && i < sources.size(); ++i) inputs[record, i] = (*values)[i];
+PredictResult predict_table(const Model& model, const Table& table, const Columns& columns,
+                            const PredictOptions& options, const Observer& observer) {
+  const std::span names = std::span(added_columns).first(added_columns.size() - (options.limit ? 0 : 1));
+  std::vector<std::vector<std::string>> added(table.records.size(), {"", "", "", flag_names(flag::no_data), ""});
+  PredictResult result{.target = model.target, .table = copy_input(table, columns, names)};
+  const std::array<Batch, 2> batches = sort_rows(model, table, columns, options.scaling, observer);
+  for (const Batch& batch : batches) {
+    if (batch.records.empty()) continue;
+    Matrix inputs = Matrix::from_rows(batch.inputs, batch.use->graph.input_count);
+    const Predictions predictions = Predictor(model, *batch.use, options.limit).predict(inputs);
+    std::size_t beyond = 0;
+    for (std::size_t row = 0; row < inputs.rows(); ++row) {
+      const Flags flags = predictions.flags[row];
+      std::vector<std::string>& cells = added[batch.records[row]];
+      cells[output::upper + 1] = flag_names(flags);
+      if (flags & flag::undefined) continue;
+      for (std::size_t o = 0; o <= output::upper; ++o) cells[o] = fmt::format("{}", predictions.values[row, o]);
+      if (options.limit) cells.back() = fmt::format("{:.4f}", predictions.exceedance[row]);
+      ++result.predicted;
+      if (batch.use->anchored) ++result.anchored;
+      if (flags != 0) ++result.flagged;
+      if (flags & flag::beyond_samples) ++beyond;
+    }
+    warn_of(model, batch, &batch == &batches.front(), beyond, observer);
   }
-
-  const Predictions predictions = Predictor(model).predict(inputs);
-  PredictResult result{.target = model.target, .table = copy_input(table, columns)};
-  for (std::size_t record = 0; record < complete.size(); ++record) {
-    const Flags flags = complete[record] ? predictions.flags[record] : flag::no_data;
-    const bool has_value = (flags & (flag::no_data | flag::undefined)) == 0;
-    std::vector<std::string>& cells = result.table.records[record].cells;
-    for (const float value : predictions.values.row(record)) cells.push_back(has_value ? fmt::format("{}", value) : "");
-    cells.push_back(flag_names(flags));
-    if (has_value) ++result.predicted;
-    if (has_value && flags != 0) ++result.flagged;
-  }
+  for (std::size_t record = 0; record < added.size(); ++record)
+    result.table.records[record].cells.append_range(std::span(added[record]).first(names.size()));
   return result;
 }
 
 PredictResult predict_to_file(const Path& model_path, const Path& table_path, const TableOptions& table_options,
-                              BandScaling scaling, const Path& output, const Observer& observer) {
+                              const PredictOptions& options, const Path& output, const Observer& observer) {
   Staging staging(output.parent_path(), {model_path, table_path});
   const Path staged = staging.add(output.filename());
   const Model model = load_model(model_path);
   const Table table = read_table(table_path, table_options);
   const Columns columns(table, table_options.units);
   std::ranges::for_each(columns.warnings(), observer.warn);
-  PredictResult result = predict_table(model, table, columns, scaling);
-  if (model.validation.verdict == Verdict::no_skill)
-    observer.warn("the model has no skill: its predictions are no better than the samples' mean");
+  PredictResult result = predict_table(model, table, columns, options, observer);
   write_file(staged, to_csv(result.table));
   staging.commit();
   return result;

@@ -6,18 +6,26 @@
 
 namespace limno {
 
+struct PredictOptions {
+  BandScaling scaling;
+  /// Adds a column with the chance of a value above it.
+  std::optional<double> limit;
+};
+
 struct PredictResult {
   Target target;
-  /// The input's columns, then predicted, lower, upper and flags.
+  /// The input's columns, then predicted, lower, upper, flags and, with a limit, exceedance.
   Table table;
   std::size_t predicted = 0;
   std::size_t flagged = 0;
+  std::size_t anchored = 0;
 };
 
-PredictResult predict_table(const Model& model, const Table& table, const Columns& columns, BandScaling scaling = {});
+PredictResult predict_table(const Model& model, const Table& table, const Columns& columns,
+                            const PredictOptions& options = {}, const Observer& observer = {});
 
 /// `limno predict`.
 PredictResult predict_to_file(const Path& model_path, const Path& table_path, const TableOptions& table_options,
-                              BandScaling scaling, const Path& output, const Observer& observer = {});
+                              const PredictOptions& options, const Path& output, const Observer& observer = {});
 
 }  // namespace limno

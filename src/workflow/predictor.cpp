@@ -7,7 +7,32 @@
 
 namespace limno {
 
-Predictor::Predictor(const Model& model) : inputs_(model.inputs), engine_(model.graph) {}
+Predictor::Predictor(const Model& model, const Use& use, std::optional<double> limit)
+    : inputs_(model.inputs),
+      sampled_(sampled_range(model)),
+      shift_(model.target.shift),
+      validation_(&use.validation),
+      limit_(limit),
+      engine_(use.graph) {}
+
+Flags Predictor::judge(const Matrix& values, std::size_t row, Flags flags) const {
+  const float estimate = values[row, output::estimate];
+  if (std::isnan(estimate)) return flags | flag::undefined;
+  if (!(flags & flag::beyond_samples) && values[row, output::unlikeness] > 1)
+    flags |= flag::beyond_samples | flag::odd_shape;
+  if (!(flags & flag::beyond_samples)) return flags;
+  // Where the estimate is within the samples' range it may only be capped, and the trend tells.
+  const float level = sampled_.contains(estimate) ? values[row, output::trend] : estimate;
+  return flags | (level > sampled_.to ? flag::looks_higher : 0) | (level < sampled_.from ? flag::looks_lower : 0);
+}
+
+float Predictor::exceedance(double limit, double estimate, double upper) const {
+  if (std::isnan(estimate)) return NAN;
+  const auto above_estimate = [&](double value) {
+    return std::log(std::max(value + shift_, 0.0) / (estimate + shift_));
+  };
+  return static_cast<float>(chance_above(*validation_, above_estimate(limit) / std::max(above_estimate(upper), 1e-9)));
+}
 
 Predictions Predictor::predict(Matrix& inputs) const {
   std::vector<Flags> flags(inputs.rows());
@@ -22,7 +47,10 @@ Predictions Predictor::predict(Matrix& inputs) const {
   }
   Predictions predictions{.values = engine_.predict(inputs), .flags = std::move(flags)};
   for (std::size_t row = 0; row < inputs.rows(); ++row) {
-    if (std::isnan(predictions.values[row, output::estimate])) predictions.flags[row] |= flag::undefined;
+    const Matrix& values = predictions.values;
+    predictions.flags[row] = judge(values, row, predictions.flags[row]);
+    if (limit_)
+      predictions.exceedance.push_back(exceedance(*limit_, values[row, output::estimate], values[row, output::upper]));
   }
   return predictions;
 }

@@ -11,18 +11,28 @@ struct Predictions {
   /// A column for each of a model's outputs.
   Matrix values;
   std::vector<Flags> flags;
+  /// The chance of a value above the limit, if there is one.
+  std::vector<float> exceedance;
 };
 
 /// The one path from a model's inputs to its values and flags, for tables and maps alike.
 class Predictor {
  public:
-  explicit Predictor(const Model& model);
+  /// `use` is one of the model's, and must outlive the predictor.
+  Predictor(const Model& model, const Use& use, std::optional<double> limit = std::nullopt);
 
-  /// Floors `inputs` in place.
+  /// Floors `inputs` in place. For an anchored use they end with the place.
   [[nodiscard]] Predictions predict(Matrix& inputs) const;
 
  private:
+  [[nodiscard]] Flags judge(const Matrix& values, std::size_t row, Flags flags) const;
+  [[nodiscard]] float exceedance(double limit, double estimate, double upper) const;
+
   std::vector<Input> inputs_;
+  InputRange sampled_;
+  double shift_;
+  const Validation* validation_;
+  std::optional<double> limit_;
   Engine engine_;
 };
 

@@ -143,6 +143,19 @@ TableOptions read_table_options(const Section& top) {
   return options;
 }
 
+std::map<std::string, double> read_limits(const Section& top) {
+  std::map<std::string, double> limits;
+  const toml::node* table = top.find("limits");
+  if (!table) return limits;
+  constexpr const char* expected = "limits must be a table of numbers, such as limits = { chla = 20 }";
+  if (!table->is_table()) top.reject(*table, expected);
+  for (const auto& [target, limit] : *table->as_table()) {
+    if (!limit.is_number() || !std::isfinite(limit.value_or(0.0))) top.reject(limit, expected);
+    limits.emplace(target.str(), limit.value_or(0.0));
+  }
+  return limits;
+}
+
 FitOptions read_fit_options(const Section& top) {
   FitOptions options{.settings = top.list("set"),
                      .group = top.text("group").value_or(""),
@@ -183,19 +196,22 @@ Project load_project(const Path& path) {
     fail("{}: the project has format version {}, and this limno reads up to version {}. Upgrade limno", shown(path),
          version, project_format_version);
   }
-  const Section top(root, path,
-                    "version title simulated samples targets flights water bands scale offset radius ndwi max_days "
-                    "sheet encoding crs "
-                    "decimal date_order units recipe set group features wavelengths seed extrapolate force");
+  const Section top(
+      root, path,
+      "version title simulated samples targets limits flights water bands scale offset radius ndwi max_days "
+      "sheet encoding crs "
+      "decimal date_order units recipe set group features wavelengths seed extrapolate force");
   static_cast<void>(top.number("version", 1, project_format_version));
-  Project project{
-      .title = top.text("title").value_or(path.stem().string()),
-      .simulated = top.is_on("simulated"),
-      .match = {.flights = read_flights(top, path), .samples = top.path("samples"), .table = read_table_options(top)},
-      .targets = top.list("targets"),
-      .fit = read_fit_options(top),
-      .extrapolate = top.is_on("extrapolate"),
-      .force = top.is_on("force")};
+  Project project{.title = top.text("title").value_or(path.stem().string()),
+                  .simulated = top.is_on("simulated"),
+                  .match = MatchOptions{.flights = read_flights(top, path),
+                                        .samples = top.path("samples"),
+                                        .table = read_table_options(top)},
+                  .targets = top.list("targets"),
+                  .limits = read_limits(top),
+                  .fit = read_fit_options(top),
+                  .extrapolate = top.is_on("extrapolate"),
+                  .force = top.is_on("force")};
   if (project.match.samples.empty())
     fail("{}: no samples are named. Add a line such as samples = \"lab.xlsx\"", shown(path));
   if (project.targets.empty())

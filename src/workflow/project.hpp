@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct Project {
   bool simulated = false;
   MatchOptions match;
   std::vector<std::string> targets;
+  /// By target, in limno's unit.
+  std::map<std::string, double> limits;
   /// For every target.
   FitOptions fit;
   bool extrapolate = false;

@@ -1,8 +1,10 @@
 #include "workflow/run.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/error.hpp"
+#include "core/progress_parts.hpp"
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "model/model_file.hpp"
@@ -31,7 +33,7 @@ std::vector<SampleMark> marks_on(std::size_t flight, const MatchResult& matched,
   std::vector<SampleMark> marks;
   for (std::size_t i = 0; i < fitted.records.size(); ++i) {
     const MatchedPlace& place = matched.places[fitted.records[i]];
-    const HeldOutSample& sample = fitted.model.validation.samples[i];
+    const HeldOutSample& sample = fitted.model.general.validation.samples[i];
     if (place.flight != flight) continue;
     marks.push_back({.id = sample.id,
                      .position = to_preview(place.pixel, matched.flights[flight].grid, preview),
@@ -40,56 +42,82 @@ std::vector<SampleMark> marks_on(std::size_t flight, const MatchResult& matched,
   return marks;
 }
 
-ReportTarget map_target(const Project& project, const MatchResult& matched, FitResult fitted, Staging& staging,
-                        const Observer& observer) {
+ReportMap describe_map(const MapResult& map, const MatchResult& matched, std::size_t flight, const FitResult& fitted,
+                       const Staging& staging) {
+  const MatchedFlight& known = matched.flights[flight];
+  MapPreview preview = read_preview(MapFiles(staging.scratch(map.files.estimate)), known.grid);
+  std::vector<SampleMark> marks = marks_on(flight, matched, fitted, preview);
+  const auto area_of = [&](Flags flag) {
+    return map.hectares(map.flagged.at(static_cast<std::size_t>(std::countr_zero(flag))));
+  };
+  return {.flight = known.name,
+          .date = known.date.transform(iso).value_or(""),
+          .file = map.files.estimate.string(),
+          .preview = std::move(preview),
+          .samples = std::move(marks),
+          .anchored = map.anchored,
+          .tested = map.tested,
+          .verdict = map.verdict,
+          .mapped_ha = map.hectares(map.mapped),
+          .withheld_ha = map.hectares(map.withheld),
+          .looks_higher_ha = area_of(flag::looks_higher),
+          .looks_lower_ha = area_of(flag::looks_lower),
+          .likely_above_ha = map.hectares(map.likely_above),
+          .very_likely_above_ha = map.hectares(map.very_likely_above),
+          .mean = map.mean};
+}
+
+ReportTarget map_target(const Project& project, const MatchResult& matched, FitResult fitted,
+                        std::optional<double> limit, Staging& staging, const Observer& observer) {
   const Model& model = fitted.model;
-  ReportTarget target{.model_file = fmt::format("models/{}.json", slug(model.target.name))};
+  ReportTarget target{.model_file = fmt::format("models/{}.json", slug(model.target.name)), .limit = limit};
   write_file(staging.add(target.model_file), to_json(model));
 
-  const bool mapped = model.validation.verdict != Verdict::no_skill || project.force;
-  const Progress progress = mapped ? observer.begin("Mapping " + model.target.name) : ignore_progress;
   const std::size_t flights = matched.flights.size();
+  ProgressParts parts(observer.begin("Mapping " + model.target.name), flights);
   for (std::size_t f = 0; f < flights; ++f) {
     const Flight& flight = project.match.flights[f];
-    const MatchedFlight& known = matched.flights[f];
-    const Path name = map_name(known.name, model.target);
-    // An earlier run's map must not outlive the verdict that it has no skill.
-    for (const Path& file : MapFiles(name).all()) staging.retire(file);
-    if (!mapped) continue;
-
+    const std::string& name = matched.flights[f].name;
     const MapOptions options{.image = flight.image,
                              .image_options = flight.image_options,
                              .water = flight.water,
-                             .flight = known.name,
+                             .flight = name,
+                             .flight_is_certain = true,
+                             .limit = limit,
                              .extrapolate = project.extrapolate,
                              .force = project.force};
-    const MapResult map = map_image(model, options, staging, name, [&](double done) {
-      progress((static_cast<double>(f) + done) / static_cast<double>(flights));
-    });
-    MapPreview preview = read_preview(MapFiles(staging.scratch(name)), known.grid);
-    std::vector<SampleMark> marks = marks_on(f, matched, fitted, preview);
-    if (marks.empty() && model.validation.group.empty()) {
-      observer.warn(fmt::format(
-          R"(the flight {} has no sample of {}, so the error of its map is untested. group = "flight" tests it)",
-          known.name, model.target.name));
+    const Observer part{.warn = observer.warn, .begin = [&](const std::string& /*task*/) { return parts.part(f); }};
+    const auto map = map_image(model, options, staging, map_name(name, model.target), part);
+    parts.part(f)(1);
+    if (!map) {
+      target.unmapped.push_back({.flight = name, .reason = map.error()});
+      continue;
     }
-    target.maps.push_back({.flight = known.name,
-                           .date = known.date.transform(iso).value_or(""),
-                           .file = name.string(),
-                           .preview = std::move(preview),
-                           .samples = std::move(marks),
-                           .mapped_ha = map.hectares(map.mapped),
-                           .withheld_ha = map.hectares(map.withheld),
-                           .mean = map.mean});
     // One legend for all the flights, so that they can be compared by eye.
-    target.scale =
-        f == 0 ? map.scale
-               : ColourScale{std::min(target.scale.low, map.scale.low), std::max(target.scale.high, map.scale.high)};
+    if (target.maps.empty()) target.scale = map->scale;
+    target.scale.low = std::min(target.scale.low, map->scale.low);
+    target.scale.high = std::max(target.scale.high, map->scale.high);
+    target.maps.push_back(describe_map(*map, matched, f, fitted, staging));
   }
   for (const ReportMap& map : target.maps)
     write_file(staging.scratch(MapFiles(map.file).style), qgis_style(target.scale));
   target.model = std::move(fitted.model);
   return target;
+}
+
+/// For each target. A limit may go by any name of its parameter.
+std::vector<std::optional<double>> limits_of(const Project& project, const Columns& columns) {
+  std::vector<std::optional<double>> limits(project.targets.size());
+  for (const auto& [name, limit] : project.limits) {
+    const auto column = columns.find(name);
+    const auto target =
+        std::ranges::find(project.targets, column, [&](const std::string& one) { return columns.find(one); });
+    if (!column || target == project.targets.end())
+      fail("limits has \"{}\", which is not among the targets ({}). Correct it, or take it out", name,
+           join(project.targets));
+    limits[static_cast<std::size_t>(target - project.targets.begin())] = limit;
+  }
+  return limits;
 }
 
 Report describe_survey(const Project& project, const MatchResult& matched) {
@@ -139,6 +167,7 @@ Report run_staged(const Project& project, Staging& staging, const Observer& oute
 
   // Every fit comes before the first map, so that a bad target stops the run in seconds.
   const Columns columns(matched.matchups);
+  const std::vector<std::optional<double>> limits = limits_of(project, columns);
   std::vector<FitResult> fits;
   for (const std::string& target : project.targets) {
     FitOptions options = project.fit;
@@ -146,11 +175,11 @@ Report run_staged(const Project& project, Staging& staging, const Observer& oute
     fits.push_back(fit_table(matched.matchups, columns, options, observer));
     const Model& model = fits.back().model;
     note_left_out(report, fits.back().left_out, model.target.name);
-    if (const std::string outliers = explain_outliers(model.validation); !outliers.empty())
+    if (const std::string outliers = explain_outliers(model); !outliers.empty())
       outer.warn(model.target.name + ": " + outliers);
   }
-  for (FitResult& fitted : fits)
-    report.targets.push_back(map_target(project, matched, std::move(fitted), staging, observer));
+  for (std::size_t t = 0; t < fits.size(); ++t)
+    report.targets.push_back(map_target(project, matched, std::move(fits[t]), limits[t], staging, observer));
 
   for (const Path& other : staging.others_in("maps")) {
     if (other.filename().string().ends_with("_flags.tif"))

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
 
@@ -55,11 +57,8 @@ Miss Sampler::explain_off_image(Point position) const {
     miss.distance_m = std::hypot((pixel->x - std::clamp<double>(pixel->x, 0, grid.width)) * grid.pixel.width_m,
                                  (pixel->y - std::clamp<double>(pixel->y, 0, grid.height)) * grid.pixel.height_m);
     // Further out, a projection's distances mean little.
-    if (miss.distance_m < 500'000) {
-      miss.reason = fmt::format("it is {} outside the image", miss.distance_m < 1000
-                                                                  ? rounded(miss.distance_m, 2) + " m"
-                                                                  : rounded(miss.distance_m / 1000, 2) + " km");
-    }
+    if (miss.distance_m < 500'000)
+      miss.reason = fmt::format("it is {} outside the image", distance_text(miss.distance_m));
   }
   const auto [x, y] = position;
   for (const auto& [mended, slip] : {std::pair{Point{y, x}, "its two coordinates swapped"},
@@ -96,6 +95,25 @@ std::expected<Sighting, Miss> Sampler::sample(Point position) const {
     sighting.spectrum.push_back(median);
   }
   return sighting;
+}
+
+std::optional<double> Sampler::water_distance_m(std::span<const Point> pixels) const {
+  constexpr std::size_t most_tries = 1000;
+  constexpr std::size_t wanted = 100;
+  constexpr std::size_t least = 10;
+  const Grid& grid = scene_.grid();
+  std::vector<double> distances;
+  for (const Pixel probe : scattered_pixels(grid.whole(), pixels.empty() ? 0 : most_tries)) {
+    check_interrupt();
+    if (distances.size() == wanted) break;
+    if (scene_.read({probe.column, probe.row, 1, 1}).flags.front() & flag::masked) continue;
+    double& nearest = distances.emplace_back(INFINITY);
+    for (const Point pixel : pixels) {
+      nearest = std::min(nearest, std::hypot((probe.column + 0.5 - pixel.x) * grid.pixel.width_m,
+                                             (probe.row + 0.5 - pixel.y) * grid.pixel.height_m));
+    }
+  }
+  return distances.size() < least ? std::nullopt : std::optional(quantile(distances, 0.5));
 }
 
 }  // namespace limno

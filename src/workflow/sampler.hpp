@@ -36,6 +36,9 @@ class Sampler {
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] std::expected<Sighting, Miss> sample(Point position) const;
 
+  /// The median distance from the image's valid water to the nearest of some positions in pixels, if it can be told.
+  [[nodiscard]] std::optional<double> water_distance_m(std::span<const Point> pixels) const;
+
  private:
   [[nodiscard]] std::optional<Point> to_pixel(Point position) const;
   [[nodiscard]] Miss explain_off_image(Point position) const;

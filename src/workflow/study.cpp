@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/error.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "recipe/features.hpp"
 #include "table/dates.hpp"
 #include "workflow/feature_choice.hpp"
 #include "workflow/match.hpp"
+#include "workflow/origins.hpp"
 
 namespace limno {
 namespace {
@@ -31,23 +32,6 @@ std::expected<Flags, std::string> floor_spectrum(std::vector<float>& values, con
   if (all_floored && bands > 2)
     return std::unexpected("its reflectance is about zero in every band, which is impossible");
   return flags;
-}
-
-std::vector<std::size_t> number_groups(const std::vector<std::string>& keys) {
-  std::map<std::string, std::size_t> numbers;
-  std::vector<std::size_t> groups;
-  groups.reserve(keys.size());
-  for (const std::string& key : keys) groups.push_back(numbers.emplace(key, numbers.size()).first->second);
-  return groups;
-}
-
-/// Rows with the very same inputs are replicates, or share a pixel: one must not help to predict the other.
-std::vector<std::string> replicate_keys(const Matrix& inputs) {
-  std::vector<std::string> keys(inputs.rows());
-  for (std::size_t row = 0; row < keys.size(); ++row) {
-    for (const float value : inputs.row(row)) keys[row] += fmt::format("{} ", value);
-  }
-  return keys;
 }
 
 std::vector<std::string> column_keys(const Table& table, const Columns& columns, std::size_t column,
@@ -109,19 +93,36 @@ void require_samples(const Table& table, const PreparedStudy& prepared) {
   with_place(table.source, [&] { require_enough(prepared.study); });
 }
 
+/// A sonde reads a little below zero in clear water, but a code for a missing value is far below.
+void require_no_codes(const Table& table, const PreparedStudy& prepared) {
+  const std::vector<double>& values = prepared.study.rows.target;
+  const auto lowest = std::ranges::min_element(values);
+  if (*lowest >= 0 || -*lowest <= std::min(std::ranges::max(values) / 10, quantile(values, 0.75))) return;
+  fail("{}: {} is {}, which is impossible. If it marks a missing value, leave the cell blank",
+       table.place(prepared.records[static_cast<std::size_t>(lowest - values.begin())]), prepared.study.target.name,
+       *lowest);
+}
+
+void shift_target(const Table& table, const ColumnMeaning& meaning, PreparedStudy& prepared, const Observer& observer) {
+  Study& study = prepared.study;
+  std::vector<double>& values = study.rows.target;
+  study.target.shift = values.empty() ? 0 : shift_for(values);
+  if (study.target.shift == 0) return;
+  if (meaning.role == Role::parameter && meaning.parameter->name != "temp") require_no_codes(table, prepared);
+  observer.warn(fmt::format(
+      "{} has {} of zero or less, down to {}, so it has no relative or log error. Blank any that mark a missing value",
+      study.target.name,
+      counted(static_cast<std::size_t>(std::ranges::count_if(values, [](double value) { return value <= 0; })),
+              "value"),
+      rounded(std::ranges::min(values))));
+  for (double& value : values) value += study.target.shift;
+}
+
 std::size_t find_target(const Table& table, const Columns& columns, const std::string& name) {
   const std::size_t column = columns.require(name, "use as the target");
   if (columns[column].role <= Role::band)
     fail("{}: \"{}\" is not a measurement of the water. Choose another target", table.source, name);
   return column;
-}
-
-Matrix to_matrix(const std::vector<std::vector<float>>& rows, std::size_t columns) {
-  Matrix matrix(rows.size(), columns);
-  for (std::size_t r = 0; r < rows.size(); ++r) {
-    for (std::size_t c = 0; c < columns; ++c) matrix[r, c] = rows[r][c];
-  }
-  return matrix;
 }
 
 }  // namespace
@@ -135,7 +136,7 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
   }
   const std::size_t target = find_target(table, columns, options.target);
   FeatureChoice choice = choose_features(table, columns, options.features, options.wavelengths, target);
-  PreparedStudy prepared{.study = {.features = std::move(choice.formulas)}};
+  PreparedStudy prepared{.study = Study{.features = std::move(choice.formulas)}};
   Study& study = prepared.study;
   study.target = {.name = columns[target].name, .unit = columns[target].unit};
   for (const std::size_t column : choice.columns) {
@@ -159,12 +160,6 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
       prepared.left_out.push_back(leave_out(table, columns, record, flags.error()));
       continue;
     }
-    if (*value < 1e-30) {
-      fail(
-          "{}: {} is {}, and limno learns the logarithm, so a target must be above zero. Write a non-detect as its "
-          "limit, such as <0.01, or leave the cell blank",
-          table.place(record), study.target.name, *value);
-    }
     if (*flags != 0) ++prepared.floored;
     if (columns.read(record, target).kind != Reading::Kind::value) ++censored;
     rows.push_back(std::move(*inputs));
@@ -181,22 +176,18 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
         table.source, first.place, first.reason);
   }
 
-  study.rows.inputs = to_matrix(rows, choice.columns.size());
-  if (options.group.empty()) {
-    study.rows.groups = number_groups(replicate_keys(study.rows.inputs));
-  } else {
-    const std::size_t column = columns.require(options.group, "group by");
-    study.group_name = columns[column].name;
-    study.rows.groups = number_groups(column_keys(table, columns, column, prepared.records));
-  }
-  if (columns.find(Role::flight)) {
-    std::vector<std::string> names;
-    for (const std::size_t record : prepared.records) names.push_back(fold(columns.text(record, Role::flight)));
-    study.flights = number_groups(names);
-  }
+  study.rows.inputs = Matrix::from_rows(rows, choice.columns.size());
   study.preparation = {
       .radius_m = std::max(0.0, read_setting(table, columns, radius_column, prepared.records).value_or(0)),
       .ndwi_min = read_setting(table, columns, ndwi_column, prepared.records)};
+  shift_target(table, columns[target], prepared, observer);
+  study.rows.groups = add_origins(study, table, columns, prepared.records, observer);
+  if (!options.group.empty()) {
+    const std::size_t column = columns.require(options.group, "group by");
+    study.group_name = columns[column].name;
+    study.rows.groups =
+        join_groups(number_groups(column_keys(table, columns, column, prepared.records)), study.rows.groups);
+  }
   require_finite_features(table, prepared);
   require_samples(table, prepared);
   if (censored > 0)

@@ -1,45 +1,58 @@
+#include "model/explain.hpp"
 #include "model/json.hpp"
 #include "workflow/summary.hpp"
 
 namespace limno {
 namespace {
 
-template <typename Items, typename Write>
-JsonOut list_of(const Items& items, Write write) {
-  JsonOut list = JsonOut::array();
-  for (const auto& item : items) list.push_back(write(item));
-  return list;
-}
-
 JsonOut left_out_entry(const LeftOut& sample) {
   return {{"id", sample.id}, {"line", sample.line}, {"reason", sample.reason}};
 }
 
-JsonOut model_summary(const Model& model) {
-  const Validation& validation = model.validation;
+/// Each key ends with `suffix`.
+JsonOut use_summary(const Use& use, const Target& target, const std::string& suffix) {
+  const Validation& validation = use.validation;
   JsonOut errors = write_scores(validation.scores);
   errors.update(JsonOut{{"coverage", validation.coverage},
-                        {"interval_factor", validation.interval_factor},
+                        {"interval_factor", target.shift == 0 ? JsonOut(validation.interval_factor) : JsonOut()},
+                        {"withheld", withheld_names.at(static_cast<std::size_t>(validation.withheld))},
                         {"group", validation.group.empty() ? JsonOut() : JsonOut(validation.group)},
+                        {"spacings", or_null(validation.spacings.transform(write_spacings))},
                         {"folds", validation.folds},
-                        {"repeats", validation.repeats}});
+                        {"repeats", validation.repeats},
+                        {"question", explain_validation(validation)}});
   JsonOut ratio = write_scores(validation.ratio_baseline);
   ratio["formula"] = validation.best_ratio;
-  return {{"target", model.target.name},
-          {"unit", or_null(model.target.unit)},
-          {"rows", validation.samples.size()},
-          {"recipe", model.recipe},
-          {"settings", model.settings},
-          {"seed", model.seed},
-          {"verdict", verdict_name(validation.verdict)},
-          {"validation", errors},
-          {"baselines",
+  return {{"verdict" + suffix, verdict_name(validation.verdict)},
+          {"validation" + suffix, errors},
+          {"baselines" + suffix,
            {{"mean", write_scores(validation.mean_baseline)},
             {"best_ratio", ratio},
-            {"flight_mean", or_null(validation.flight_baseline.transform(write_scores))}}},
-          {"choices", write_choices(model.choices)},
-          {"preparation", write_preparation(model.preparation)},
-          {"inputs", write_inputs(model.inputs)}};
+            {"flight_mean", or_null(validation.flight_baseline.transform(write_scores))},
+            {"interpolation", or_null(validation.interpolation_baseline.transform(write_scores))}}},
+          {"choices" + suffix, write_choices(use.choices)},
+          {"explanation" + suffix, write_explanation(use.explanation)}};
+}
+
+JsonOut model_summary(const Model& model) {
+  JsonOut json{{"target", model.target.name},
+               {"unit", or_null(model.target.unit)},
+               {"rows", model.general.validation.samples.size()},
+               {"recipe", model.recipe},
+               {"settings", model.settings},
+               {"seed", model.seed},
+               {"flights", list_of(model.flights, [](const SampledFlight& flight) { return flight.label(); })},
+               {"new_flight_tested", model.general.validation.tests_new_flight()}};
+  json.update(use_summary(model.general, model.target, ""));
+  if (model.sampled)
+    json.update(use_summary(*model.sampled, model.target, model.sampled->anchored ? "_anchored" : "_sampled"));
+  json["preparation"] = write_preparation(model.preparation);
+  json["inputs"] = write_inputs(model.inputs);
+  return json;
+}
+
+JsonOut exceedance_entry(std::optional<double> limit, double likely_ha, double very_likely_ha) {
+  return limit ? JsonOut{{"limit", *limit}, {"likely_ha", likely_ha}, {"very_likely_ha", very_likely_ha}} : JsonOut();
 }
 
 JsonOut describe(const Model& model) {
@@ -140,34 +153,50 @@ std::string summary_json(const PredictResult& result) {
                   {"unit", or_null(result.target.unit)},
                   {"rows", result.table.records.size()},
                   {"predicted", result.predicted},
-                  {"flagged", result.flagged}});
+                  {"flagged", result.flagged},
+                  {"anchored", result.anchored}});
 }
 
 std::string summary_json(const MapResult& result) {
   JsonOut flags;
   for (std::size_t i = 0; i < flag_meanings.size(); ++i)
     flags[std::string(flag_meanings.at(i).name)] = result.flagged.at(i);
-  return lay_out({{"target", result.target.name},
-                  {"unit", or_null(result.target.unit)},
-                  {"mapped_pixels", result.mapped},
-                  {"mapped_ha", result.hectares(result.mapped)},
-                  {"mean", result.mean},
-                  {"lowest", result.lowest},
-                  {"highest", result.highest},
-                  {"flags", flags},
-                  {"files", list_of(result.files.all(), [](const Path& file) { return file.string(); })}});
+  return lay_out(
+      {{"target", result.target.name},
+       {"unit", or_null(result.target.unit)},
+       {"sampled_flight", result.sampled_flight.empty() ? JsonOut() : JsonOut(result.sampled_flight)},
+       {"anchored", result.anchored},
+       {"tested", result.tested},
+       {"verdict", verdict_name(result.verdict)},
+       {"validation", write_scores(result.scores)},
+       {"mapped_pixels", result.mapped},
+       {"mapped_ha", result.hectares(result.mapped)},
+       {"mean", result.mean},
+       {"lowest", result.lowest},
+       {"highest", result.highest},
+       {"exceedance", exceedance_entry(result.limit, result.hectares(result.likely_above),
+                                       result.hectares(result.very_likely_above))},
+       {"flags", flags},
+       {"files", list_of(result.files.all(result.limit.has_value()), [](const Path& file) { return file.string(); })}});
 }
 
 std::string summary_json(const RunResult& result) {
   const auto target_entry = [](const ReportTarget& target) {
     JsonOut json = model_summary(target.model);
     json["model"] = target.model_file;
-    json["maps"] = list_of(target.maps, [](const ReportMap& map) -> JsonOut {
+    json["maps"] = list_of(target.maps, [&](const ReportMap& map) -> JsonOut {
       return {{"flight", map.flight},
               {"file", map.file},
+              {"anchored", map.anchored},
+              {"tested", map.tested},
+              {"verdict", verdict_name(map.verdict)},
               {"mapped_ha", map.mapped_ha},
               {"withheld_ha", map.withheld_ha},
-              {"mean", map.mean}};
+              {"mean", map.mean},
+              {"exceedance", exceedance_entry(target.limit, map.likely_above_ha, map.very_likely_above_ha)}};
+    });
+    json["unmapped"] = list_of(target.unmapped, [](const UnmappedFlight& one) -> JsonOut {
+      return {{"flight", one.flight}, {"reason", one.reason}};
     });
     return json;
   };

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -50,37 +52,60 @@ std::vector<std::string> scores_row(const std::string& name, const Scores& score
   return cells;
 }
 
-std::string choice_lines(const Model& model) {
-  std::string text = line("Learners: " + explain_combination(model.choices));
-  for (const MemberChoice& member : model.choices.members) {
-    if (!member.features.empty())
+std::string choice_lines(const Model& model, const Use& use) {
+  std::string text = line("Learners: " + explain_combination(use.choices));
+  for (const MemberChoice& member : use.choices.members) {
+    if (member.vif)
       text += line(
           fmt::format("  {} reads {} (VIF {})", member.learner, join_some(member.features, 12), explain_vif(member)));
     const bool were_chosen = !model.settings.empty() || model.recipe == "ratios";
     if (were_chosen && !member.settings.empty())
       text += line(fmt::format("  {} has {}", member.learner, explain_settings(member)));
   }
-  for (const std::string& note : model.choices.notes) text += line("Note: " + note);
+  std::vector<std::string> strongest;
+  for (const Influence& formula : use.explanation.formulas | std::views::take(3)) strongest.push_back(formula.name);
+  if (!strongest.empty()) text += line("Strongest formulas: " + join(strongest));
+  for (const std::string& note : use.choices.notes) text += line("Note: " + note);
   return text;
 }
 
-std::string describe(const Model& model) {
-  const Validation& validation = model.validation;
-  std::vector<std::string> inputs;
-  for (const Input& input : model.inputs) inputs.push_back(input.name);
+std::string describe(const Model& model, const Use& use) {
+  const Validation& validation = use.validation;
   Cells rows{{"Held-out errors", "   R²", "RMSE", "MAE", "MRE", "Log error"},
              scores_row(recipe_label(model), validation.scores)};
   for (const auto& [name, scores] : baselines(validation)) rows.push_back(scores_row(name, scores));
   rows[2][0] += ", " + validation.best_ratio;
-  const std::string outliers = explain_outliers(validation);
+  if (model.target.shift != 0) {
+    for (std::vector<std::string>& row : rows) row.resize(row.size() - 2);
+  }
+  return "\n" + line(fmt::format("{}: {}", use_title(model, use), verdict_name(validation.verdict))) + aligned(rows) +
+         line(explain_verdict(validation)) + line(explain_validation(validation)) +
+         line(explain_interval(validation, model.target)) + choice_lines(model, use);
+}
+
+std::string describe(const Model& model) {
+  std::vector<std::string> inputs;
+  for (const Input& input : model.inputs) inputs.push_back(input.name);
+  const std::string outliers = explain_outliers(model);
   const double radius_m = model.preparation.radius_m;
-  return line(fmt::format("Model of {} from {}: {}", label(model.target), counted(validation.samples.size(), "sample"),
-                          verdict_name(validation.verdict))) +
+  return line(fmt::format("Model of {} from {}{}", label(model.target),
+                          counted(model.general.validation.samples.size(), "sample"),
+                          model.flights.empty() ? "" : " on " + counted(model.flights.size(), "flight"))) +
          line(fmt::format("Reads {}{}", join_some(inputs),
                           radius_m > 0 ? fmt::format(", as medians within {} m", radius_m) : "")) +
-         choice_lines(model) + "\n" + aligned(rows) + "\n" + line(explain_verdict(validation)) +
-         line(explain_validation(validation)) + line(explain_interval(validation)) +
-         (outliers.empty() ? "" : line(outliers));
+         (model.sampled ? describe(model, *model.sampled) : "") + describe(model, model.general) +
+         (outliers.empty() ? "" : "\n" + line(outliers));
+}
+
+std::string footing_line(const MapResult& map) {
+  const bool has_mre = std::isfinite(map.scores.mre);
+  const std::string errors =
+      fmt::format("{}, with {} of {}", verdict_name(map.verdict), has_mre ? "a mean relative error" : "an RMSE",
+                  score_text(map.scores, has_mre ? &Scores::mre : &Scores::rmse));
+  if (map.anchored) return line(fmt::format("Anchored to the samples of {}: {}", map.sampled_flight, errors));
+  if (!map.sampled_flight.empty()) return line(fmt::format("On the sampled flight {}: {}", map.sampled_flight, errors));
+  return line(map.tested ? "On a new flight: " + errors
+                         : "Untested on a new flight. Among its own samples the model was " + errors);
 }
 
 std::vector<std::string> band_row(const BandSummary& band) {
@@ -174,9 +199,11 @@ std::string summary_text(const CompareResult& result) {
 }
 
 std::string summary_text(const PredictResult& result) {
-  return line(fmt::format("Predicted {} for {} of {}{}", label(result.target), result.predicted,
-                          counted(result.table.records.size(), "row"),
-                          result.flagged > 0 ? fmt::format("; {} of them flagged", result.flagged) : ""));
+  return line(fmt::format(
+      "Predicted {} for {} of {}{}{}", label(result.target), result.predicted,
+      counted(result.table.records.size(), "row"),
+      result.anchored > 0 ? fmt::format("; {} of them anchored to their flight's samples", result.anchored) : "",
+      result.flagged > 0 ? fmt::format("; {} of them flagged", result.flagged) : ""));
 }
 
 std::string summary_text(const MapResult& result) {
@@ -187,30 +214,46 @@ std::string summary_text(const MapResult& result) {
       rows.push_back({rounded(result.hectares(pixels)) + " ha", counted(pixels, "pixel"),
                       std::string(flag_meanings.at(i).meaning)});
   }
+  std::vector<std::string> beside;
+  for (const Path& file : result.files.all(result.limit.has_value())) {
+    if (file != result.files.estimate) beside.push_back(file.filename().string());
+  }
+  const std::string above =
+      result.limit ? line(fmt::format("Above {}: {} ha more likely than not, and {} ha with a chance of over 90%",
+                                      *result.limit, rounded(result.hectares(result.likely_above)),
+                                      rounded(result.hectares(result.very_likely_above))))
+                   : "";
   return line(fmt::format("Mapped {} over {} ha: mean {}, from {} to {}", label(result.target),
                           rounded(result.hectares(result.mapped)), rounded(result.mean), rounded(result.lowest),
                           rounded(result.highest))) +
-         aligned(rows) +
-         line(fmt::format("Wrote {}, and beside it {}, {} and {}", result.files.estimate.string(),
-                          result.files.interval.filename().string(), result.files.flags.filename().string(),
-                          result.files.style.filename().string()));
+         footing_line(result) + above + aligned(rows) +
+         line(fmt::format("Wrote {}, and beside it {}", result.files.estimate.string(), join(beside)));
 }
 
 std::string summary_text(const RunResult& result) {
   const Report& report = result.report;
-  Cells rows{{"Parameter", "Verdict", "Samples", "   R²", "MRE", "Log error", "The mean's", "Maps"}};
+  Cells rows{{"Parameter", "Verdict", "Samples", "   R²", "MRE", "Log error", "The mean's", "Maps", "On a new flight"}};
+  std::string unmapped;
   for (const ReportTarget& target : report.targets) {
-    const Validation& validation = target.model.validation;
+    const Model& model = target.model;
+    const Validation& validation = model.own_use().validation;
     const auto scores = scores_row("", validation.scores);
-    rows.push_back({label(target.model.target), std::string(verdict_name(validation.verdict)),
+    const Validation& general = model.general.validation;
+    rows.push_back({label(model.target), std::string(verdict_name(validation.verdict)),
                     std::to_string(validation.samples.size()), scores[1], scores[4], scores[5],
-                    scores_row("", validation.mean_baseline)[5], std::to_string(target.maps.size())});
+                    scores_row("", validation.mean_baseline)[5], std::to_string(target.maps.size()),
+                    std::string(general.tests_new_flight() ? verdict_name(general.verdict) : "untested")});
+    std::vector<std::string> flights;
+    for (const UnmappedFlight& one : target.unmapped) flights.push_back(one.flight);
+    if (!flights.empty())
+      unmapped += line(fmt::format("No map of {} for {}; the report says why", model.target.name, join_some(flights)));
   }
   return line(fmt::format("{}{}: matched {} of {} on {}{}", report.title, report.simulated ? " (simulated)" : "",
                           report.matched_count, counted(report.sample_count, "sample"),
                           counted(report.flights.size(), "flight"),
                           report.left_out.empty() ? "" : "; the report lists those left out")) +
-         aligned(rows) + line("Report: " + std::filesystem::absolute(result.report_path).lexically_normal().string());
+         aligned(rows) + unmapped +
+         line("Report: " + std::filesystem::absolute(result.report_path).lexically_normal().string());
 }
 
 std::string summary_text(const Inspection& inspection) {

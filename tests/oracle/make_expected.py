@@ -8,7 +8,10 @@ import numpy as np
 from catboost import CatBoostRegressor
 from imblearn.over_sampling import SMOTE
 from lightgbm import LGBMRegressor
+from scipy.optimize import minimize
 from sklearn.ensemble import AdaBoostRegressor, ExtraTreesRegressor, GradientBoostingRegressor, RandomForestRegressor
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import ConstantKernel, DotProduct, Matern, WhiteKernel
 from sklearn.linear_model import BayesianRidge, ElasticNet, LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.neural_network import MLPRegressor
@@ -58,6 +61,24 @@ def mlp(*layers):
     return given(MLPRegressor, solver="lbfgs", hidden_layer_sizes=layers, alpha=1)
 
 
+def process(optimizer=None):
+    smooth = ConstantKernel(0.7) * Matern(1.5 * np.sqrt(6), nu=1.5)
+    kernel = smooth + ConstantKernel(0.3 / 6) * DotProduct(0, "fixed") + ConstantKernel(1, "fixed") + WhiteKernel(0.1)
+    return GaussianProcessRegressor(kernel, alpha=1e-4, optimizer=optimizer)
+
+
+def with_priors(unlikelihood, start, bounds):
+    """Adds limno's log-normal priors to scikit-learn's own likelihood and gradient."""
+    deviations = np.array([1.5, 1, 1.5, 1.5])
+
+    def objective(theta):
+        value, gradient = unlikelihood(theta)
+        return value + np.sum(((theta - start) / deviations) ** 2) / 2, gradient + (theta - start) / deviations**2
+
+    found = minimize(objective, start, jac=True, bounds=bounds, tol=1e-12)
+    return found.x, found.fun
+
+
 def smote():
     classes = np.minimum(4, (5 * (y - y.min()) / np.ptp(y)).astype(int))
     errors, spreads = [], []
@@ -89,6 +110,8 @@ expected = {
         exact("bayes-ridge", BayesianRidge(), rows=5),
         exact("elastic-net", ElasticNet(alpha=0.1, tol=1e-10)),
         exact("elastic-net", ElasticNet(alpha=0.01, l1_ratio=0.9, tol=1e-10), alpha=0.01, l1_ratio=0.9),
+        exact("gp", process(), tolerance=1e-4, iterations=0),
+        exact("gp", process(optimizer=with_priors), tolerance=2e-3),
         exact("knn", KNeighborsRegressor()),
         # Both solvers stop within 0.001 of the optimum, by different paths.
         exact("svm", SVR(), tolerance=2e-3),

@@ -1,0 +1,32 @@
+#include "model/validation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace limno {
+
+std::vector<std::pair<std::string, Scores>> baselines(const Validation& validation) {
+  std::vector<std::pair<std::string, Scores>> named{{"best band or ratio", validation.ratio_baseline}};
+  if (validation.interpolation_baseline)
+    named.emplace_back("interpolation, with no image", *validation.interpolation_baseline);
+  if (validation.flight_baseline) named.emplace_back("each flight's mean", *validation.flight_baseline);
+  named.emplace_back("the samples' mean", validation.mean_baseline);
+  return named;
+}
+
+double chance_above(const Validation& validation, double half_widths) {
+  // A new error is as likely to fall in any of the n + 1 gaps among n measured ones, and on either side. Nothing is
+  // known of the last gap, so the chance never reaches 0 or 1.
+  const std::vector<float>& sizes = validation.error_sizes;
+  const double size = std::abs(half_widths);
+  const auto smaller = static_cast<std::size_t>(std::ranges::upper_bound(sizes, size) - sizes.begin());
+  auto rank = static_cast<double>(smaller);
+  if (smaller < sizes.size()) {
+    const double before = smaller > 0 ? sizes[smaller - 1] : 0;
+    rank += (size - before) / (sizes[smaller] - before);
+  }
+  const double tail = (1 - rank / static_cast<double>(sizes.size() + 1)) / 2;
+  return half_widths >= 0 ? tail : 1 - tail;
+}
+
+}  // namespace limno

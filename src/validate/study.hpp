@@ -1,0 +1,63 @@
+#pragma once
+
+#include "model/model.hpp"
+#include "recipe/features.hpp"
+#include "recipe/recipe.hpp"
+
+namespace limno {
+
+/// Enough distinct samples for a 90% interval, with one to spare.
+inline constexpr std::size_t min_samples = 10;
+inline constexpr std::size_t max_samples = 50'000;
+
+/// Metres east and north of a flight's origin.
+struct Place {
+  float east_m = 0;
+  float north_m = 0;
+};
+
+/// Where and when one sample was taken, as far as the table says.
+struct Origin {
+  /// Among the study's flights.
+  std::optional<std::size_t> flight;
+  /// Only on a known flight.
+  std::optional<Place> place;
+  /// The same number for the replicates of one sample.
+  std::size_t sample = 0;
+};
+
+struct StudyFlight {
+  /// Its samples are the rows that have a place on it, in order.
+  SampledFlight known;
+  /// The median distance from its water to the nearest sample, if `match` measured it.
+  std::optional<double> water_distance_m;
+};
+
+/// Everything that is known of the samples.
+struct Study {
+  /// The target has its shift added. The groups are the user's, or else the samples; replicates always share one.
+  TrainingSet rows;
+  std::vector<std::string> ids;
+  /// For each row, or none where there are no flights.
+  std::vector<Origin> origins;
+  std::vector<StudyFlight> flights;
+  /// Bands first, in order of wavelength.
+  std::vector<Input> inputs;
+  Target target;
+  Preparation preparation;
+  /// The column that the groups came from, or empty.
+  std::string group_name;
+  /// The user's formulas, if any.
+  std::vector<Formula> features;
+
+  [[nodiscard]] FeatureSpace space() const;
+};
+
+/// Fails unless there are enough samples, and a target that varies.
+void require_enough(const Study& study);
+
+/// What to add to values so that their logarithm can be learned: nothing if all are above zero; a little if they only
+/// touch it, as a concentration does; and if they straddle it, so much that the logarithm is nearly a straight line.
+double shift_for(const std::vector<double>& values);
+
+}  // namespace limno

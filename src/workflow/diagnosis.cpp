@@ -1,0 +1,137 @@
+#include "workflow/diagnosis.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/text.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t probe_count = 600;
+constexpr std::size_t most_bands_to_swap = 12;
+
+/// Footprint medians as the image gives them, however impossible, on land and water alike.
+Matrix probe(const Image& image, const std::vector<BandInfo>& bands, const Path& outline, const Footprint& footprint) {
+  // Shrunk, no value is masked as impossible.
+  constexpr double shrink = 1e-9;
+  std::vector<BandInfo> shrunk = bands;
+  for (BandInfo& band : shrunk) {
+    band.scale = band.scale.value_or(1) * shrink;
+    band.offset *= shrink;
+  }
+  const Scene scene(image, shrunk, shrunk.size(), outline, -1);
+  std::vector<std::vector<float>> medians(bands.size());
+  std::vector<std::uint32_t> pixels;
+  std::vector<float> scratch;
+  for (const Pixel pixel : scattered_pixels(scene.grid().whole(), probe_count)) {
+    const Patch patch = scene.read(footprint.reach({pixel.column, pixel.row, 1, 1}));
+    footprint.gather(patch, pixel.column, pixel.row, pixels);
+    for (std::size_t band = 0; !pixels.empty() && band < bands.size(); ++band)
+      medians[band].push_back(static_cast<float>(median_of(patch.reflectance.column(band), pixels, scratch) / shrink));
+  }
+  Matrix spectra(medians.front().size(), 0);
+  for (const std::vector<float>& column : medians) spectra.append_column(column);
+  return spectra;
+}
+
+/// The right reflectance in band b is that in band order[b], times the factor, plus the offset.
+struct Correction {
+  std::string cause;
+  double factor = 1;
+  double offset = 0;
+  Rows order;
+  /// A slip that people often make wins over an odd factor that fits about as well.
+  double favour = 1;
+};
+
+std::vector<Correction> list_corrections(const Model& model, const BandInfo& first) {
+  std::vector<Correction> all;
+  const auto add_factor = [&](double factor, const std::string& how, const std::string& why, double favour) {
+    const std::string offset = first.offset == 0 ? "" : fmt::format(" --offset {:.6g}", first.offset * factor);
+    all.push_back({.cause = fmt::format("its values are {} times too {}{}. Give --scale {:.6g}{}", how,
+                                        factor < 1 ? "high" : "low", why, first.scale.value_or(1) * factor, offset),
+                   .factor = factor,
+                   .favour = favour});
+  };
+  const auto add_both_ways = [&](double factor, const std::string& how, const std::string& why, double favour) {
+    add_factor(1 / factor, how, why, favour);
+    add_factor(factor, how, why, favour);
+  };
+  add_both_ways(std::numbers::pi, "π", ", as when reflectance and Rrs are mixed up", 1);
+  for (const double full_scale : {100, 10'000, 32'768, 65'535})
+    add_both_ways(full_scale, fmt::format("{}", full_scale), "", 1);
+  for (const double factor : {1.5, 2.0, 5.0, 6.5, 10.0, 1000.0})
+    add_both_ways(factor, fmt::format("about {}", factor), "", 0.6);
+
+  for (const double size : {0.1, 0.2, 0.07, 0.05, 0.04, 0.03, 0.025, 0.02, 0.015, 0.01, 0.005}) {
+    for (const double offset : {-size, size}) {
+      all.push_back({.cause = fmt::format(
+                         "its values are about {} too {} in every band, as from {}. Give --offset {:.6g}", size,
+                         offset < 0 ? "high" : "low", size == 0.1 ? "Sentinel-2's offset" : "an offset, haze or glint",
+                         first.offset + offset),
+                     .offset = offset,
+                     .favour = 0.9});
+    }
+  }
+
+  Rows order = all_rows(model.inputs.size());
+  for (std::size_t b = 0; order.size() <= most_bands_to_swap && b < order.size(); ++b) {
+    for (std::size_t a = 0; a < b; ++a) {
+      all.push_back({.cause = fmt::format("its bands at {} and {} nm are swapped. Give their order with --bands",
+                                          model.inputs[a].name, model.inputs[b].name),
+                     .order = order});
+      std::swap(all.back().order[a], all.back().order[b]);
+    }
+  }
+  std::ranges::reverse(order);
+  all.push_back({.cause = "its bands are in the reverse order. Give their order with --bands", .order = order});
+  return all;
+}
+
+struct Agreement {
+  double inside = 0;
+  /// As `inside`, but a spectrum near the edge counts for half.
+  double score = 0;
+};
+
+Agreement try_correction(const Predictor& predictor, const Matrix& spectra, const Correction& correction) {
+  Matrix corrected(spectra.rows(), 0);
+  for (std::size_t band = 0; band < spectra.columns(); ++band) {
+    corrected.append_column(spectra.column(correction.order.empty() ? band : correction.order[band]));
+    for (float& value : corrected.column(band))
+      value = static_cast<float>(value * correction.factor + correction.offset);
+  }
+  const Predictions predictions = predictor.predict(corrected);
+  Agreement agreement;
+  for (std::size_t row = 0; row < spectra.rows(); ++row) {
+    if (predictions.flags[row] & (flag::beyond_samples | flag::undefined)) continue;
+    ++agreement.inside;
+    agreement.score += correction.favour * (1 - predictions.values[row, output::unlikeness] / 2);
+  }
+  return agreement;
+}
+
+}  // namespace
+
+std::optional<std::string> diagnose(const Model& model, const Image& image, const std::vector<BandInfo>& bands,
+                                    const Path& outline, const Footprint& footprint, double water_share) {
+  const Matrix spectra = probe(image, bands, outline, footprint);
+  const Predictor predictor(model, model.general);
+  Agreement best;
+  std::string cause;
+  for (const Correction& correction : list_corrections(model, bands.front())) {
+    const Agreement found = try_correction(predictor, spectra, correction);
+    if (found.score <= best.score) continue;
+    best = found;
+    cause = correction.cause;
+  }
+  const double enough = std::max({3.0, 1.5 * try_correction(predictor, spectra, {}).inside,
+                                  0.6 * water_share * static_cast<double>(spectra.rows())});
+  return best.inside >= enough ? std::optional(cause) : std::nullopt;
+}
+
+}  // namespace limno

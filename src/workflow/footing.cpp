@@ -1,0 +1,96 @@
+#include "workflow/footing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "spectra/bands.hpp"
+#include "workflow/sampler.hpp"
+#include "workflow/whereabouts.hpp"
+
+namespace limno {
+namespace {
+
+bool shows_samples(const Sampler& sampler, const Rows& bands, const SampledFlight& flight) {
+  constexpr std::size_t enough_seen = 8;
+  std::size_t seen = 0;
+  std::size_t same = 0;
+  for (const SamplePlace& sample : flight.samples) {
+    if (seen == enough_seen) break;
+    const auto sighting = sampler.sample({sample.lon, sample.lat});
+    if (!sighting) continue;
+    ++seen;
+    if (std::abs(signature_of(take(sighting->spectrum, bands)) / sample.signature - 1) < 1e-6) ++same;
+  }
+  // Another outline changes the footprints near the shore, so not all need agree.
+  return same >= std::clamp<std::size_t>(flight.samples.size(), 1, 2) && 2 * same >= seen;
+}
+
+/// The flights whose samples were matched on this image.
+Rows recognise(const Model& model, const MapOptions& options) {
+  const Sampler sampler({.image = options.image, .image_options = options.image_options, .water = options.water},
+                        Crs::wgs84(), model.preparation);
+  const std::vector<double> wavelengths = wavelengths_of(sampler.image().spectral_bands());
+  Rows bands;
+  for (const Input& input : model.inputs)
+    bands.push_back(find_band(wavelengths, input.wavelength_nm.value_or(0)).value_or(0));
+  Rows flights = all_rows(model.flights.size());
+  std::erase_if(flights, [&](std::size_t flight) { return !shows_samples(sampler, bands, model.flights[flight]); });
+  return flights;
+}
+
+std::string list_flights(const Model& model) {
+  std::vector<std::string> names;
+  for (const SampledFlight& flight : model.flights) names.push_back(flight.label());
+  return join_some(names, 12);
+}
+
+std::optional<std::size_t> identify(const Model& model, const MapOptions& options, const Image& image,
+                                    std::vector<std::string>& warnings) {
+  const std::optional<std::size_t> named = find_flight(model.flights, options.flight, std::nullopt);
+  if (options.flight_is_certain || model.flights.empty()) return named;
+  // An image on which samples cannot be placed is simply not recognised.
+  const Rows shown = attempt([&] { return recognise(model, options); }).value_or(Rows());
+  if (options.flight.empty()) {
+    if (shown.size() == 1) return shown.front();
+    warnings.push_back(
+        fmt::format("{} is taken for a new flight. If it is of a sampled one ({}), name that with --flight",
+                    image.name(), list_flights(model)));
+    return std::nullopt;
+  }
+  if (!named) {
+    warnings.push_back(fmt::format("{} is taken for a new flight, since the sampled ones are {}", options.flight,
+                                   list_flights(model)));
+    return std::nullopt;
+  }
+  if (std::ranges::contains(shown, *named)) return named;
+  if (!shown.empty()) {
+    fail("{}: this is the image of the flight {}, and not of {}. Correct --flight, or leave it out", image.name(),
+         model.flights[shown.front()].label(), options.flight);
+  }
+  const SampledFlight& flight = model.flights[*named];
+  if (const auto date = image.date(); date && !fits_date(flight, *date)) {
+    fail(
+        "{}: the image is dated {}, but the flight {} was sampled on {}. Correct --flight, or leave it out to map a "
+        "new "
+        "flight",
+        image.name(), iso(*date), options.flight, iso(flight.dates.front()));
+  }
+  warnings.push_back(fmt::format(
+      "{} does not show the very spectra of the samples of {}. The map and its errors hold only if it is that flight",
+      image.name(), options.flight));
+  return named;
+}
+
+}  // namespace
+
+Footing find_footing(const Model& model, const MapOptions& options, const Image& image) {
+  Footing footing{.use = &model.general};
+  footing.flight = identify(model, options, image, footing.warnings);
+  if (footing.flight && (!model.own_use().anchored || !model.flights[*footing.flight].samples.empty()))
+    footing.use = &model.own_use();
+  return footing;
+}
+
+}  // namespace limno

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/observer.hpp"
+#include "geo/crs.hpp"
+#include "table/columns.hpp"
+#include "validate/study.hpp"
+
+// Which flight a row or an image is from, and where on it.
+
+namespace limno {
+
+/// As far as a table says.
+struct Whereabouts {
+  std::string flight;
+  std::optional<Date> date;
+  std::optional<Point> degrees;
+};
+
+/// For each record. Dates or positions that cannot be read are unknown, with a warning.
+std::vector<Whereabouts> read_whereabouts(const Table& table, const Columns& columns, const Observer& observer);
+
+/// The flight of that name, unless its dates contradict; or where either side has no name, the only one of that date.
+std::optional<std::size_t> find_flight(const std::vector<SampledFlight>& flights, const std::string& name,
+                                       std::optional<Date> date);
+
+/// Whether a flight could have been flown on `date`, by when it was sampled.
+bool fits_date(const SampledFlight& flight, Date date);
+
+/// The flight must have a sample with a position.
+Place place_on(const SampledFlight& flight, Point degrees);
+std::vector<Place> sample_places(const SampledFlight& flight);
+
+/// How far from its origin a place can be and still be on the flight, and not on another lake on the same day.
+double reach_m(const SampledFlight& flight);
+
+}  // namespace limno
