@@ -16,6 +16,22 @@ std::vector<double> squares_by_group(const HeldOut& residuals, std::span<const s
   return squares;
 }
 
+/// The share of resamples of the groups in which the model's sum is the lower.
+double bootstrap_wins(const std::vector<double>& model, const std::vector<double>& baseline, Seed seed) {
+  constexpr int resamples = 2000;
+  Random random(seed);
+  double wins = 0;
+  for (int resample = 0; resample < resamples; ++resample) {
+    double gain = 0;
+    for (std::size_t draw = 0; draw < model.size(); ++draw) {
+      const std::size_t group = random.below(model.size());
+      gain += baseline[group] - model[group];
+    }
+    if (gain > 0) ++wins;
+  }
+  return wins / resamples;
+}
+
 }  // namespace
 
 Scores score(std::span<const double> observed, const HeldOut& predicted, double shift) {
@@ -50,24 +66,14 @@ HeldOut log_residuals(std::span<const double> observed, HeldOut predicted) {
 
 Verdict judge(const HeldOut& model_residuals, const HeldOut& mean_residuals, std::span<const std::size_t> groups,
               Seed seed) {
-  constexpr int resamples = 2000;
-  constexpr double confidence = 0.95;
   constexpr double usable_ratio = 0.8;
-  const std::vector<double> model = squares_by_group(model_residuals, groups);
-  const std::vector<double> baseline = squares_by_group(mean_residuals, groups);
-
-  Random random(seed);
-  int wins = 0;
-  for (int resample = 0; resample < resamples; ++resample) {
-    double gain = 0;
-    for (std::size_t draw = 0; draw < model.size(); ++draw) {
-      const std::size_t group = random.below(model.size());
-      gain += baseline[group] - model[group];
-    }
-    if (gain > 0) ++wins;
-  }
-  if (wins < confidence * resamples) return Verdict::no_skill;
-  return std::sqrt(mean(model) / mean(baseline)) <= usable_ratio ? Verdict::usable : Verdict::weak;
+  const auto share_of_wins = [&](std::span<const std::size_t> units) {
+    return bootstrap_wins(squares_by_group(model_residuals, units), squares_by_group(mean_residuals, units), seed);
+  };
+  // Three groups all go the model's way by luck one time in eight, so the rows must be convincing too.
+  if (share_of_wins(groups) < 0.95 || share_of_wins(all_rows(groups.size())) < 0.98) return Verdict::no_skill;
+  const double ratio = mean(squares_by_group(model_residuals, groups)) / mean(squares_by_group(mean_residuals, groups));
+  return std::sqrt(ratio) <= usable_ratio ? Verdict::usable : Verdict::weak;
 }
 
 }  // namespace limno
