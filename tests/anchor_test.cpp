@@ -26,8 +26,8 @@ double chla_at(int x, int y, int flight) {
 
 TestImage flight_image(int flight) {
   return {.width = side, .height = side, .value = [flight](int x, int y, int band) {
-            const auto item = static_cast<Seed>(((flight * side + x) * side + y) * 5 + band);
-            return water(level_at(x), band) * (1 + 0.01 * Random(derive_seed(1, item)).normal());
+            const auto item = ((flight * side + x) * side + y) * 5 + band;
+            return water(level_at(x), band) * (1 + 0.01 * Random(derive_seed(1, static_cast<Seed>(item))).normal());
           }};
 }
 
@@ -117,6 +117,12 @@ TEST_CASE("an image is anchored by its spectra or the flight's name, and never t
   CHECK_THROWS_WITH(survey.map("2025-06-10.tif", {.flight = "f1"}), ContainsSubstring("dated 2025-06-10"));
   write_image(survey.folder / "far.tif", {.transform = {420'000, 1, 0, 2'132'000, 0, -1}});
   CHECK_THROWS_WITH(survey.map("far.tif", {.flight = "f1"}), ContainsSubstring("40 km from the samples"));
+
+  write_image(survey.folder / "wide.tif", {.width = 400, .transform = {380'000, 20, 0, 2'132'000, 0, -20}});
+  CHECK(survey.map("wide.tif", {.flight = "f1"}).anchored);
+  const Pixels flags(survey.folder / "map_flags.tif");
+  CHECK((flags(50, 0) == 0 && flags(300, 0) == flag::out_of_reach));
+  CHECK(std::isnan(Pixels(survey.folder / "map.tif")(300, 0)));
 }
 
 TEST_CASE("a row is anchored only where its flight, date and position all fit, and then agrees with the map") {
@@ -140,6 +146,12 @@ TEST_CASE("a row is anchored only where its flight, date and position all fit, a
                                    ",2024-05-11," + here, std::string("f0,,,"), std::string("f0,,99,19")}) {
     INFO(where);
     CHECK(predict(where) == alone);
+  }
+
+  for (const std::string header : {"Flight date", "date"}) {
+    const Table table = table_from("flight," + header + ",lon,lat,450,560,650,730,840\nf0,2025-05-10," + here +
+                                   spectrum + (header == "date" ? "\nf0,soon," + here + spectrum : "") + "\n");
+    CHECK(predict_table(survey.result.model, table, Columns(table)).anchored == 0);
   }
 
   survey.map("f0.tif");
@@ -166,13 +178,35 @@ TEST_CASE("an anchored model and its map have the same bytes on any number of th
 TEST_CASE("other recipes, and auto with anchor=off, have errors for their own flights but use no position") {
   for (const FitOptions& options :
        {FitOptions{.target = "chla", .recipe = "knn"}, {.target = "chla", .settings = {"anchor=off"}}}) {
-    Survey survey(1, options);
+    Survey survey(3, options);
     CHECK(survey.result.model.own_use().validation.withheld == Withheld::places);
     CHECK_THAT(summary_json(survey.result),
                ContainsSubstring("validation_sampled") && !ContainsSubstring("validation_anchored"));
     const MapResult map = survey.map("f0.tif", {.force = true});
     CHECK((map.tested && !map.anchored));
   }
+}
+
+TEST_CASE("far from a transect, anchoring gives way to the spectrum") {
+  // Along a line the water changes so smoothly that position alone explains it.
+  Random random(0);
+  const auto row_at = [&](double level, float east, float north) {
+    std::vector<float> row(5);
+    for (int band = 0; band < 5; ++band)
+      row[static_cast<std::size_t>(band)] = water(level, band) * static_cast<float>(1 + 0.04 * random.normal());
+    row.insert(row.end(), {east, north, 0});
+    return row;
+  };
+  std::vector<std::vector<float>> inputs;
+  TrainingSet rows{.groups = all_rows(40)};
+  for (int step = 0; step < 40; ++step) {
+    inputs.push_back(row_at(step / 40.0, 10.0F * static_cast<float>(step), 0));
+    rows.target.push_back(chla_of(step / 40.0));
+  }
+  rows.inputs = Matrix::from_rows(inputs, 8);
+  const Graph graph = anchored_recipe(preset("auto"), simulated_study(10, 0).space())(rows, 0, ignore_progress).graph;
+  CHECK_THAT(evaluate_row(graph, row_at(0.1, 45, 0)).front(), near(chla_of(0.11), 0.08));
+  CHECK_THAT(evaluate_row(graph, row_at(0.9, 45, 150)).front(), near(chla_of(0.9), 0.3));
 }
 
 TEST_CASE("one flight's samples pull no other flight's map towards them") {

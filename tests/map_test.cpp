@@ -250,6 +250,8 @@ TEST_CASE("an image that is mostly unlike the samples is refused with its likely
   blames(changed(1e-4, 0), "10000 times too low");
   blames(changed(32'768, 0), "32768 times too high");
   blames(changed(1, 0.1), "Sentinel-2's offset. Give --offset -0.1");
+  blames(changed(10'000, 1000), "--scale 0.0001 --offset -0.1");
+  blames(changed(3.2768, 0), "10000 and 32768 are mixed up");
   blames(changed(1, 0.02), "about 0.02 too high");
   blames(changed(1, 0, {0, 1, 2, 4, 3}), "730 and 840 nm are swapped");
   blames(changed(1, 0, {0, 4, 2, 3, 1}), "560 and 840 nm are swapped");

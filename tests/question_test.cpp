@@ -9,6 +9,7 @@
 #include "validate/map_folds.hpp"
 #include "validate/questions.hpp"
 #include "workflow/study.hpp"
+#include "workflow/whereabouts.hpp"
 
 namespace limno {
 namespace {
@@ -60,12 +61,55 @@ TEST_CASE("replicates share an id or a place on one flight, and stay together") 
   };
   CHECK(count("id,flight", [](int row) { return fmt::format("{}{},a", row % 2 == 0 ? "s" : "S", row / 2); }) == 24);
   CHECK(count("id,flight", [](int row) { return fmt::format("s{},f{}", row / 2, row % 2); }) == 48);
+  CHECK(count("site,flight", [](int row) { return fmt::format("station {},a", row / 3); }) == 16);
+  CHECK(count("site,flight", [](int row) { return fmt::format("lake {},f{}", row % 4, row % 4); }) == 48);
   CHECK(count("id", [](int row) { return fmt::format("lake {}", row % 3); }) == 48);
   CHECK(count("flight,lon,lat", [](int row) { return "a," + degrees(50 * std::floor(row / 3.0), 0.3 * (row % 3)); }) ==
         16);
   CHECK(count("flight,lon,lat",
               [](int row) { return fmt::format("f{},", row % 3) + degrees(50 * std::floor(row / 3.0), 0); }) == 48);
   CHECK(count("flight,lon,lat", [](int row) { return "a," + degrees(0.7 * row, 0); }) == 24);
+}
+
+TEST_CASE("one lab sample on several flights stays together, so that they cannot test a new flight") {
+  const Study study = study_with("id,flight,date,lon,lat", [](int row) {
+    return fmt::format("s{},pass {},2024-05-01,{}", row / 3, row % 3, degrees(30 * std::floor(row / 3.0), 0));
+  });
+  CHECK(count_groups(study.rows.groups) == 16);
+  CHECK(ask_of_new_flight(study, 0, 0).withheld == Withheld::samples);
+  CHECK(count_groups(ask_of_sampled_flights(study, 0, 0).value_or(Question()).set.groups) == 16);
+}
+
+TEST_CASE("positions with no flight decide what is held out, and anchor nothing") {
+  const Model model =
+      train(preset("auto"),
+            study_with("lon,lat", [](int row) { return degrees(100 * std::floor(row / 4.0), 2 * (row % 4)); }), 0);
+  CHECK(model.general.validation.withheld == Withheld::places);
+  CHECK((!model.sampled && model.flights.empty()));
+}
+
+TEST_CASE("a name that comes again months later is another flight") {
+  const Study study =
+      study_with("flight,date", [](int row) { return fmt::format("june,{}-06-1{}", 2022 + row % 3, row % 2); });
+  REQUIRE(study.flights.size() == 3);
+  CHECK(ask_of_new_flight(study, 0, 0).withheld == Withheld::flights);
+  const std::vector flights{study.flights[0].known, study.flights[1].known};
+  CHECK(FlightFinder(flights).find("June", make_date(2023, 6, 12)) == 1);
+  CHECK_FALSE(FlightFinder(flights).find("June", make_date(2022, 12, 1)));
+  CHECK_FALSE(FlightFinder(flights).find("June", std::nullopt));
+}
+
+TEST_CASE(
+    "a mistyped position is not used, and a flight with few samples or no positions is not among the model's own") {
+  const Study study = study_with("flight,lon,lat", [](int row) -> std::string {
+    if (row >= 30) return row < 33 ? "few," + degrees(row, 0) : "unplaced,,";
+    return "good," + degrees(row == 0 ? 900'000 : 20 * row, 0);
+  });
+  CHECK_FALSE(study.origins[0].place);
+  CHECK(reach_m(study.flights[0].known) < 4000);
+  const Model model = train(preset("knn"), study, 0);
+  CHECK(model.own_use().validation.samples.size() == 29);
+  CHECK((model.is_own(0) && !model.is_own(1) && !model.is_own(2)));
 }
 
 TEST_CASE("clustered samples are held out a cluster at a time, and scattered ones nearly singly") {
@@ -101,13 +145,16 @@ TEST_CASE("clustered samples are held out a cluster at a time, and scattered one
 TEST_CASE("dates or positions that cannot be read cost the flights or the anchoring, with a warning") {
   const auto warnings_for = [](const std::string& header, const std::string& cells) {
     std::string csv = header + ",chla,560\n";
-    for (int row = 0; row < 12; ++row) csv += fmt::format("{},{},{}\n", cells, 1 + row, 0.03 + row * 1e-4);
+    for (int row = 0; row < 12; ++row)
+      csv += fmt::format("{}{},{},{}\n", cells, cells.ends_with(",0") ? "" : fmt::format(".{:04}", row), 1 + row,
+                         0.03 + row * 1e-4);
     const Table table = table_from(csv);
     std::string warnings;
     const Study study = prepare_study(table, Columns(table), {.target = "chla"},
                                       {.warn = [&](const std::string& text) { warnings += text; }})
                             .study;
-    CHECK_FALSE(study.origins.front().place);
+
+    CHECK_FALSE((study.knows_flights() && study.origins.front().place));
     return warnings;
   };
   CHECK_THAT(warnings_for("date,lon,lat", "01/02/2024,10,1"), ContainsSubstring("--date-order"));

@@ -50,7 +50,7 @@ TEST_CASE("a limit in the project maps the chance of exceeding it") {
       run_project(write_project(folder, "targets = 'chla'\nlimits = { 'Chl-a' = 9 }"), {}, folder / "out").report;
   CHECK_THAT(report.targets[0].maps[0].likely_above_ha, near(0.06, 0.1));
   CHECK(std::filesystem::exists(folder / "out/maps/june_chla_exceedance.tif"));
-  CHECK_THAT(folder.read("out/report.html"), ContainsSubstring("Above 9 µg/L"));
+  CHECK_THAT(folder.read("out/report.html"), ContainsSubstring("above 9 µg/L"));
 }
 
 TEST_CASE("a flight without samples is called untested, and one unlike the samples is reported while the rest go on") {

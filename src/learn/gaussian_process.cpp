@@ -90,22 +90,34 @@ Dense total(const std::vector<Covariance>& covariances, std::span<const std::siz
   return sum;
 }
 
-/// Where rows come in blocks, enough of each to show how they covary within it.
-Rows choose_tuning_rows(const Rows& shuffled, const std::vector<Covariance>& covariances) {
-  constexpr std::size_t least_of_a_block = 20;
+/// The mean squared error of predicting each part's rows from the others', given the inverse of their covariance.
+double error_without(const Rows& parts, const Dense& inverse, const Eigen::VectorXd& y) {
+  std::map<std::size_t, std::vector<Eigen::Index>> rows_of;
+  for (Eigen::Index row = 0; row < y.size(); ++row) rows_of[parts[static_cast<std::size_t>(row)]].push_back(row);
+  const Eigen::VectorXd weights = inverse * y;
+  double squares = 0;
+  for (const auto& [part, rows] : rows_of) {
+    const Dense among = inverse(rows, rows);
+    const Eigen::VectorXd own = weights(rows);
+    squares += Eigen::VectorXd(among.llt().solve(own)).squaredNorm();
+  }
+  return squares / static_cast<double>(y.size());
+}
+
+/// `count` of the `shuffled` rows. Where they come in blocks, each block in turn gives `at_a_time`.
+Rows choose_rows(Rows shuffled, const std::vector<Covariance>& covariances, std::size_t count, std::size_t at_a_time) {
   const auto blocked = std::ranges::find_if(covariances, [](const Covariance& one) { return one.blocks != nullptr; });
   std::map<std::size_t, std::size_t> seen;
   std::map<std::size_t, std::size_t> turn;
   std::vector<std::pair<std::size_t, std::size_t>> order(shuffled.size());
   for (const std::size_t row : shuffled) {
     const std::size_t block = blocked == covariances.end() ? 0 : (*blocked->blocks)[row];
-    order[row] = {seen[block]++ / least_of_a_block, turn.emplace(block, turn.size()).first->second};
+    order[row] = {seen[block]++ / at_a_time, turn.emplace(block, turn.size()).first->second};
   }
-  Rows rows = shuffled;
-  std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return order[row]; });
-  rows.resize(std::min(rows.size(), GaussianProcess::tuning_rows));
-  std::ranges::sort(rows);
-  return rows;
+  std::ranges::stable_sort(shuffled, {}, [&](std::size_t row) { return order[row]; });
+  shuffled.resize(std::min(shuffled.size(), count));
+  std::ranges::sort(shuffled);
+  return shuffled;
 }
 
 }  // namespace
@@ -114,13 +126,14 @@ GaussianProcess::GaussianProcess(std::vector<Covariance> covariances, std::span<
                                  Seed seed)
     : covariances_(std::move(covariances)), noise_(options.noise), centres_(all_rows(y.size())) {
   Random(seed).shuffle(centres_);
-  tune(y, choose_tuning_rows(centres_, covariances_), options.iterations);
-  centres_.resize(std::min(centres_.size(), max_centres));
-  std::ranges::sort(centres_);
+  // Tuning needs enough of a block to see how its rows covary, and predicting needs some of every block.
+  constexpr std::size_t enough_of_a_block = 20;
+  tune(y, choose_rows(centres_, covariances_, tuning_rows, enough_of_a_block), options);
+  centres_ = choose_rows(centres_, covariances_, max_centres, 1);
   solve(y);
 }
 
-void GaussianProcess::tune(std::span<const double> y, const Rows& rows, std::size_t iterations) {
+void GaussianProcess::tune(std::span<const double> y, const Rows& rows, ProcessOptions options) {
   std::vector<Basis> bases;
   std::vector<double*> tuned;
   std::vector<double> deviations;
@@ -140,6 +153,7 @@ void GaussianProcess::tune(std::span<const double> y, const Rows& rows, std::siz
   // The search moves in deviations of the priors from their centres.
   const Eigen::VectorXd target = gather(y, rows);
   std::vector<Eigen::ArrayXXd> derivatives(tuned.size());
+  Dense inverse = Dense::Identity(target.size(), target.size());
   const Objective improbability = [&](std::span<const double> point, std::span<double> gradient) -> double {
     for (std::size_t p = 0; p < tuned.size(); ++p) *tuned[p] = centres[p] * std::exp(deviations[p] * point[p]);
     Dense sum = Dense::Ones(target.size(), target.size());
@@ -150,9 +164,8 @@ void GaussianProcess::tune(std::span<const double> y, const Rows& rows, std::siz
     sum.diagonal().array() += noise_ + least_noise;
     const Eigen::LLT<Dense> factor(sum);
     if (factor.info() != Eigen::Success) return INFINITY;
-    const Dense inverse = factor.solve(Dense::Identity(target.size(), target.size()));
+    inverse = factor.solve(Dense::Identity(target.size(), target.size()));
     const Eigen::VectorXd weights = inverse * target;
-    left_out_error_ = (weights.array() / inverse.diagonal().array()).square().mean();
 
     // Equations 5.8 and 5.9 of Rasmussen and Williams. Measuring from the least noise keeps the value above zero, which
     // the search's stopping rule needs.
@@ -167,10 +180,12 @@ void GaussianProcess::tune(std::span<const double> y, const Rows& rows, std::siz
     return value;
   };
   std::vector<double> point(tuned.size());
-  minimise(improbability, point, iterations);
+  minimise(improbability, point, options.iterations);
   // The search's last try may not have been its best.
   std::vector<double> unused(point.size());
   improbability(point, unused);
+  left_out_error_ = error_without(all_rows(rows.size()), inverse, target);
+  if (options.parts) part_out_error_ = error_without(take(*options.parts, rows), inverse, target);
 }
 
 void GaussianProcess::solve(std::span<const double> y) {

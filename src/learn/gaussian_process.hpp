@@ -30,6 +30,8 @@ struct ProcessOptions {
   double noise = 0.1;
   /// With none, the covariances and the noise stay as they were given.
   std::size_t iterations = 25;
+  /// If given, a number for each row, for `part_out_error`.
+  const Rows* parts = nullptr;
 };
 
 class GaussianProcess {
@@ -52,17 +54,20 @@ class GaussianProcess {
   [[nodiscard]] Linear line(std::size_t covariance, std::size_t block = 0) const;
 
   [[nodiscard]] const Covariance& covariance(std::size_t index) const { return covariances_[index]; }
-  [[nodiscard]] double noise() const { return noise_; }
+
   /// The mean squared leave-one-out error on the tuning rows.
   [[nodiscard]] double left_out_error() const { return left_out_error_; }
+  /// The same, leaving out all the rows of a part at once.
+  [[nodiscard]] double part_out_error() const { return part_out_error_; }
 
  private:
-  void tune(std::span<const double> y, const Rows& rows, std::size_t iterations);
+  void tune(std::span<const double> y, const Rows& rows, ProcessOptions options);
   void solve(std::span<const double> y);
 
   std::vector<Covariance> covariances_;
   double noise_;
   double left_out_error_ = 0;
+  double part_out_error_ = 0;
   Rows centres_;
   std::vector<double> weights_;
 };

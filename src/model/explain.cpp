@@ -26,6 +26,12 @@ std::string label(const Target& target) {
 
 std::string recipe_label(const Model& model) { return model.recipe + (model.settings.empty() ? "" : ", changed"); }
 
+std::string list_flights(const Model& model) {
+  std::vector<std::string> names;
+  for (const SampledFlight& flight : model.flights) names.push_back(flight.label());
+  return join_some(names, 12);
+}
+
 std::string score_text(const Scores& scores, ScoreField field) {
   const double value = scores.*field;
   if (!std::isfinite(value)) return "undefined";
@@ -40,7 +46,7 @@ std::string use_title(const Model& model, const Use& use) {
   if (use.anchored) return "On the sampled flights, anchored to their samples";
   if (&use != &model.general) return "On the sampled flights";
   if (use.validation.tests_new_flight()) return "On a new flight";
-  return model.sampled ? "From the spectrum alone; untested on a new flight" : "Untested on a new flight";
+  return model.sampled ? "From the spectrum alone, among these samples" : "Among these samples";
 }
 
 std::string explain_validation(const Validation& validation) {
@@ -50,7 +56,8 @@ std::string explain_validation(const Validation& validation) {
   if (const auto& spacings = validation.spacings) {
     return fmt::format(
         "Samples were held out with their close neighbours ({}), typically {} from the nearest one left; the water is "
-        "typically {} from a sample. The errors are those to expect across the map of a sampled flight.",
+        "typically {} from a sample. The errors are those to expect across the map of a sampled flight; they say "
+        "nothing of a new date or another lake.",
         folds, distance_text(spacings->held_out_m), distance_text(spacings->water_m));
   }
   if (validation.group.empty()) {
@@ -78,8 +85,7 @@ std::string explain_verdict(const Validation& validation) {
       error / validation.mean_baseline.shifted_error);
   if (!has_skill) return text;
   if (validation.only_tells_flights()) {
-    text +=
-        " But each flight's own mean did at least as well, so the samples do not support the patterns within a map.";
+    text += " But each flight's own mean did about as well, so the samples do not support the patterns within a map.";
   } else if (validation.verdict == Verdict::weak) {
     text += " But its errors are still large.";
   }
@@ -113,7 +119,8 @@ std::string interval_text(const Validation& validation, const Target& target) {
   if (target.shift == 0) return fmt::format("÷ {0:.2f} to × {0:.2f}", factor);
   std::vector<double> estimates;
   for (const HeldOutSample& sample : validation.samples) estimates.push_back(sample.predicted);
-  return "± " + rounded((quantile(estimates, 0.5) + target.shift) * (factor - 1 / factor) / 2, 2);
+  const double middle = quantile(estimates, 0.5);
+  return fmt::format("± {} at {}", rounded((middle + target.shift) * (factor - 1 / factor) / 2, 2), rounded(middle, 2));
 }
 
 std::string explain_interval(const Validation& validation, const Target& target) {
@@ -123,7 +130,7 @@ std::string explain_interval(const Validation& validation, const Target& target)
       "The {:.0f}% interval is typically the estimate {}. Intervals sized in this way held {:.0f}% of the held-out "
       "samples.{}",
       100 * interval_level, interval_text(validation, target), 100 * validation.coverage,
-      validation.samples.size() < enough_samples
+      (validation.group.empty() ? validation.groups : validation.samples.size()) < enough_samples
           ? " So few samples cannot size it well: it rests on their single largest error."
           : "");
 }
@@ -133,7 +140,7 @@ std::string explain_combination(const Choices& choices) {
     return "the mean of a Gaussian process on the spectrum's shape, another on searched formulas, and extra trees on "
            "both";
   if (choices.combination == "anchored blend")
-    return "a weighted mean of interpolation and two Gaussian processes on spectrum, flight and position";
+    return "a weighted mean of interpolation and Gaussian processes on spectrum, flight and position";
   std::vector<std::string> names;
   for (const MemberChoice& member : choices.members) names.push_back(member.learner);
   if (!choices.top.empty()) return fmt::format("{}: {} on {}", choices.combination, choices.top, join(names));

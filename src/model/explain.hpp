@@ -14,6 +14,9 @@ std::string label(const Target& target);
 /// "knn", or "knn, changed" where the user changed its settings.
 std::string recipe_label(const Model& model);
 
+/// The sampled flights, for a message.
+std::string list_flights(const Model& model);
+
 /// One score, to the precision that it deserves.
 std::string score_text(const Scores& scores, ScoreField field);
 
@@ -28,7 +31,7 @@ std::string explain_verdict(const Validation& validation);
 /// Names the samples that the model misses by far more than the rest, or is empty.
 std::string explain_outliers(const Model& model);
 
-/// The typical interval: "÷ 1.20 to × 1.20", or "± 3.1" for a target that reaches zero.
+/// The typical interval: "÷ 1.20 to × 1.20", or "± 3.1 at 12" for a target that reaches zero.
 std::string interval_text(const Validation& validation, const Target& target);
 std::string explain_interval(const Validation& validation, const Target& target);
 

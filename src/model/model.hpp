@@ -70,6 +70,8 @@ struct SampledFlight {
   std::vector<Date> dates;
   /// Those that have a position. The first is the flight's origin.
   std::vector<SamplePlace> samples;
+  /// Whether the model's use for sampled flights learned from it, and was tested on it.
+  bool in_sampled_use = false;
 
   [[nodiscard]] std::string label() const { return name.empty() ? iso(dates.front()) : name; }
 };
@@ -88,6 +90,8 @@ struct Model {
   std::optional<Use> sampled;
   std::vector<SampledFlight> flights;
 
+  /// Whether one of `flights` gets `own_use`, and is not treated as a new flight.
+  [[nodiscard]] bool is_own(std::size_t flight) const { return !sampled || flights[flight].in_sampled_use; }
   /// What a map of a flight with samples would use.
   [[nodiscard]] const Use& own_use() const { return sampled ? *sampled : general; }
 };

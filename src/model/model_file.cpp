@@ -50,6 +50,7 @@ class Checksum {
 
 JsonOut write_flight(const SampledFlight& flight) {
   return {{"name", flight.name},
+          {"in_sampled_use", flight.in_sampled_use},
           {"dates", list_of(flight.dates, iso)},
           {"samples", list_of(flight.samples, [](const SamplePlace& sample) {
              return JsonOut::array({sample.lon, sample.lat, sample.signature});
@@ -57,7 +58,7 @@ JsonOut write_flight(const SampledFlight& flight) {
 }
 
 SampledFlight read_flight(const JsonIn& json) {
-  SampledFlight flight{.name = json.at("name")};
+  SampledFlight flight{.name = json.at("name"), .in_sampled_use = json.at("in_sampled_use")};
   for (const JsonIn& text : read_array(json.at("dates"))) {
     const auto date = find_date(text.get<std::string>());
     if (!date) fail("a flight has an impossible date");
@@ -90,7 +91,9 @@ Model read_model(const JsonIn& json) {
   for (const JsonIn& flight : read_array(json.at("flights"))) model.flights.push_back(read_flight(flight));
   model.general = read_use(json.at("general"), model.inputs.size());
   if (!json.at("sampled").is_null()) model.sampled = read_use(json.at("sampled"), model.inputs.size());
-  if (model.general.anchored) fail("its use for any flight is anchored");
+  const auto lacks_origin = [](const SampledFlight& flight) { return flight.in_sampled_use && flight.samples.empty(); };
+  if (model.general.anchored || (model.own_use().anchored && std::ranges::any_of(model.flights, lacks_origin)))
+    fail("it is anchored to samples that it does not have");
   return model;
 }
 

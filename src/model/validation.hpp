@@ -94,9 +94,9 @@ struct Validation {
   [[nodiscard]] bool tests_new_flight() const {
     return withheld == Withheld::flights || withheld == Withheld::close_flights;
   }
-  /// Whether each flight's own mean did at least as well as the model.
+  /// Whether each flight's own mean did about as well as the model, or better.
   [[nodiscard]] bool only_tells_flights() const {
-    return flight_baseline && flight_baseline->shifted_error <= scores.shifted_error;
+    return flight_baseline && 0.95 * flight_baseline->shifted_error <= scores.shifted_error;
   }
 };
 

@@ -22,7 +22,7 @@ constexpr std::size_t most_flights_with_slopes = 100;
 /// Where the training rows are, and the parts of a prediction that depend on it.
 class Places {
  public:
-  Places(const Matrix& inputs, Graph& graph) : graph_(&graph), metres_(inputs.rows(), 0) {
+  Places(const Matrix& inputs, Graph& graph) : graph_(&graph), metres_(inputs.rows(), 0), halves_(inputs.rows()) {
     const auto east = static_cast<Column>(inputs.columns() - place_inputs);
     flight_ = east + 2;
     coordinates_ = {east, east + 1, graph.add({flight_}, Linear{.weights = {block_spacing}})};
@@ -37,9 +37,15 @@ class Places {
       const Matrix own = metres_.take_rows(rows);
       for (const std::size_t axis : {0UZ, 1UZ})
         squares += static_cast<double>(rows.size()) * std::pow(moments(own.column(axis)).deviation, 2);
+      const std::size_t longer = moments(own.column(0)).deviation > moments(own.column(1)).deviation ? 0 : 1;
+      const double middle = moments(own.column(longer)).mean;
+      for (const std::size_t row : rows) halves_[row] = 2 * flight + (metres_[row, longer] > middle ? 1 : 0);
     }
     spread_m_ = std::max(1.0, std::sqrt(squares / static_cast<double>(inputs.rows())));
   }
+
+  /// A number for each row's half of its flight.
+  [[nodiscard]] const Rows* halves() const { return &halves_; }
 
   /// A level for each flight, and a field about it.
   [[nodiscard]] std::vector<Covariance> covariances() const {
@@ -47,15 +53,20 @@ class Places {
             {.kind = Kind::exponential, .x = &metres_, .variance = 0.3, .length = 2 * spread_m_, .blocks = &flights_}};
   }
 
-  /// The part of those two covariances, which are at `first` in the process.
-  Formula add_field(const GaussianProcess& process, std::size_t first) {
+  /// The part of the first of those, which is at `first` in the process.
+  Formula add_levels(const GaussianProcess& process, std::size_t first) {
     Kernel levels;
     for (const auto& [flight, rows] : rows_of_) {
       levels.points.push_back(block_spacing * static_cast<float>(flight));
       levels.weights.push_back(process.line(first, flight).bias);
     }
-    return input_formula(graph_->add({coordinates_.back()}, levels)) +
-           input_formula(graph_->add(coordinates_, process.kernel(first + 1)));
+    return input_formula(graph_->add({coordinates_.back()}, levels));
+  }
+
+  /// The part of both.
+  Formula add_field(const GaussianProcess& process, std::size_t first) {
+    const Formula levels = add_levels(process, first);
+    return levels + input_formula(graph_->add(coordinates_, process.kernel(first + 1)));
   }
 
   /// Lets each flight tilt the line from spectrum to target, as its light and calibration do.
@@ -77,81 +88,129 @@ class Places {
 
   /// The share of the field's deviation that the nearest sample leaves unknown: 0 on it, and 1 far away.
   Column add_remoteness(const GaussianProcess& process, std::size_t first) {
-    const Column distance = graph_->add(coordinates_, Nearest{.points = process.kernel(first + 1).points});
-    const Formula known = apply(Op::exp, input_formula(distance) * (-2 / process.covariance(first + 1).length));
+    distance_ = input_formula(graph_->add(coordinates_, Nearest{.points = process.kernel(first + 1).points}));
+    const Formula known = apply(Op::exp, distance_ * (-2 / process.covariance(first + 1).length));
     return graph_->add_formula(apply(Op::sqrt, constant_formula(1) - known));
   }
 
+  /// 1 on a sample, falling towards 0 as the nearest is many of the samples' own spacings away. After `add_remoteness`.
+  Formula add_nearness(const Rows& groups) {
+    constexpr double spacings_to_half = 3;
+    const Formula spacings = distance_ * (1 / (spacings_to_half * spacing_m(groups)));
+    return input_formula(
+        graph_->add_formula(constant_formula(1) / (apply(Op::square, apply(Op::square, spacings)) + 1)));
+  }
+
  private:
+  /// The median distance from a row to the nearest of another group on its flight.
+  [[nodiscard]] double spacing_m(const Rows& groups) const {
+    std::vector<double> distances;
+    for (const std::size_t row : spread_evenly(flights_.size(), GaussianProcess::tuning_rows)) {
+      double least = INFINITY;
+      for (const std::size_t other : rows_of_.at(flights_[row])) {
+        if (groups[other] == groups[row]) continue;
+        least = std::min<double>(least,
+                                 std::hypot(metres_[row, 0] - metres_[other, 0], metres_[row, 1] - metres_[other, 1]));
+      }
+      if (std::isfinite(least)) distances.push_back(least);
+    }
+    // Beyond the centres that a process keeps, more samples bring no pixel nearer to one.
+    const double thinning = std::max(1.0, static_cast<double>(flights_.size()) / GaussianProcess::max_centres);
+    return distances.empty() ? spread_m_ : std::max(1.0, quantile(distances, 0.5) * thinning);
+  }
+
   Graph* graph_;
+  Formula distance_;
   Column flight_;
   std::vector<Column> coordinates_;
   Matrix metres_;
+  Rows halves_;
   Rows flights_;
   std::map<std::size_t, Rows> rows_of_;
   double spread_m_ = 1;
 };
 
 struct Part {
+  std::string name;
   Formula prediction;
-  double left_out_error = 0;
+  /// Its errors on a sample's neighbour, and across the flight.
+  double near_error = 0;
+  double far_error = 0;
 };
 
-Part add_interpolation(Places& places, std::span<const double> y, Seed seed) {
-  const GaussianProcess process(places.covariances(), y, {}, seed);
-  return {places.add_field(process, 0) + process.bias(), process.left_out_error()};
+Part part_of(std::string name, Formula prediction, const GaussianProcess& process) {
+  return {std::move(name), std::move(prediction), process.left_out_error(), process.part_out_error()};
 }
 
-/// The member on the shape leads: it alone has each flight's slopes, and it says how remote a place is.
-Part add_joint(Views& views, const View& view, Places& places, const Settings& settings, Seed seed) {
-  const bool leads = &view == &views.shape;
+Part add_interpolation(Places& places, std::span<const double> y, Seed seed) {
+  const GaussianProcess process(places.covariances(), y, {.parts = places.halves()}, seed);
+  return part_of("interpolation", places.add_field(process, 0) + process.bias(), process);
+}
+
+/// What a member knows beside the spectrum. Each includes those before it.
+enum class Knows : std::uint8_t { nothing, level, field, slopes };
+
+Part add_process(Views& views, const View& view, Knows knows, Places& places, const Settings& settings, Seed seed) {
   std::vector<Covariance> covariances = feature_covariances(view.x, 1, settings);
-  const std::size_t field = covariances.size();
+  const std::size_t level = covariances.size();
   covariances.append_range(places.covariances());
-  const std::optional<Covariance> slopes = leads ? places.slopes(view) : std::nullopt;
+  covariances.resize(level + static_cast<std::size_t>(std::min(knows, Knows::field)));
+  const std::optional<Covariance> slopes = knows == Knows::slopes ? places.slopes(view) : std::nullopt;
   if (slopes) covariances.push_back(*slopes);
   ProcessOptions options = process_options(settings);
+  options.parts = places.halves();
   // The field takes up much of what would otherwise be noise.
-  options.noise /= 2;
+  if (knows >= Knows::field) options.noise /= 2;
   const GaussianProcess process(covariances, views.y, options, seed);
 
   Formula prediction = input_formula(views.fitted.graph.add(view.columns, feature_part(process)));
-  prediction = prediction + places.add_field(process, field);
+  if (knows == Knows::level) prediction = prediction + places.add_levels(process, level);
+  if (knows >= Knows::field) prediction = prediction + places.add_field(process, level);
   if (slopes) prediction = prediction + places.add_slopes(process, covariances.size() - 1, view);
-  if (leads) views.fitted.doubts[doubt::remoteness] = places.add_remoteness(process, field);
-  return {prediction, process.left_out_error()};
+  if (knows == Knows::slopes) views.fitted.doubts[doubt::remoteness] = places.add_remoteness(process, level);
+  return part_of("gp", prediction, process);
+}
+
+/// Errors on so few rows only nudge the weights, unless one is far the worst, as interpolation is beside a good image.
+std::vector<double> weigh(std::vector<double> weights, std::span<const Part> parts, double Part::* error) {
+  for (std::size_t m = 0; m < parts.size(); ++m) weights[m] /= std::pow(parts[m].*error + 1e-9, 2);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= total;
+  return weights;
 }
 
 Fitted fit_anchored(const Pipeline& pipeline, const FeatureSpace& space, const TrainingSet& rows, Seed seed) {
   Views views(space, rows, derive_seed(seed, for_views));
   if (views.is_empty()) return interpolation_recipe()(rows, seed, ignore_progress);
   const Settings settings = pipeline.plan_for("gp").settings;
-  // One seed gives every member the same tuning rows, so that their errors can be compared.
+  // One seed gives the members the same tuning rows, so that their errors can be compared.
   const Seed shared = derive_seed(seed, for_processes);
   Places places(rows.inputs, views.fitted.graph);
-  const std::array parts{add_joint(views, views.shape, places, settings, shared),
-                         add_joint(views, views.searched, places, settings, shared),
-                         add_interpolation(places, views.y, shared)};
+  const auto process = [&](const View& view, Knows knows) {
+    return add_process(views, view, knows, places, settings, shared);
+  };
+  const std::array parts{process(views.shape, Knows::slopes), process(views.searched, Knows::field),
+                         add_interpolation(places, views.y, shared), process(views.shape, Knows::level),
+                         process(views.searched, Knows::nothing)};
 
-  // Errors on so few rows only nudge the weights, unless one is far the worst, as interpolation is beside a good image.
-  std::vector<double> weights{2, 1, 1};
+  // Close samples, as along a transect, let the field explain what the spectrum should. So far from them, members
+  // without one join in, and all are weighed by how well one half of a flight predicts the other.
+  const std::vector<double> near = weigh({2, 1, 1, 0, 0}, parts, &Part::near_error);
+  const std::vector<double> far = weigh({2, 1, 1, 2, 2}, parts, &Part::far_error);
+  const Formula nearness = places.add_nearness(rows.groups);
   std::vector<Formula> members;
+  std::vector<Formula> shares;
+  Choices& choices = views.fitted.choices;
   for (std::size_t m = 0; m < parts.size(); ++m) {
-    weights[m] /= std::pow(parts.at(m).left_out_error + 1e-9, 2);
     members.push_back(parts.at(m).prediction);
+    shares.push_back(nearness * (near[m] - far[m]) + far[m]);
+    choices.members.push_back(
+        {.learner = parts.at(m).name, .settings = {{"near_weight", near[m]}, {"far_weight", far[m]}}});
   }
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  for (double& weight : weights) weight /= total;
-  views.finish(views.combine(members, weights));
-
-  views.fitted.choices.combination = "anchored blend";
-  views.fitted.choices.members = {{.learner = "gp", .settings = settings.values()},
-                                  {.learner = "gp",
-                                   .features = views.searched.names,
-                                   .settings = settings.values(),
-                                   .sets_scored = views.sets_scored},
-                                  {.learner = "interpolation"}};
-  for (std::size_t m = 0; m < weights.size(); ++m) views.fitted.choices.members[m].settings["weight"] = weights[m];
+  views.finish(views.combine(members, shares));
+  choices.combination = "anchored blend";
+  choices.members[1].features = views.searched.names;
+  choices.members[1].sets_scored = views.sets_scored;
   return std::move(views.fitted);
 }
 

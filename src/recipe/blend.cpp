@@ -42,7 +42,7 @@ Fitted fit_blend(const Pipeline& pipeline, const FeatureSpace& space, const Trai
   // Trees stop at the highest sample and the lowest, so they are carried on by however far the processes go beyond.
   const Formula processes = (by_shape + by_search) * 0.5;
   const Formula beyond = processes - clamp(processes, std::ranges::min(views.y), std::ranges::max(views.y));
-  views.finish(views.combine({by_shape, by_search, by_trees + beyond}, {1.0 / 3, 1.0 / 3, 1.0 / 3}));
+  views.finish(views.combine({by_shape, by_search, by_trees + beyond}, std::vector(3, constant_formula(1.0F / 3))));
 
   views.fitted.choices.combination = "blend";
   views.fitted.choices.members = {{.learner = "gp", .settings = settings.values()},

@@ -126,14 +126,16 @@ View Views::add_view(const std::vector<Feature>& chosen, const std::vector<doubl
   return view;
 }
 
-Formula Views::combine(const std::vector<Formula>& members, const std::vector<double>& weights) {
+Formula Views::combine(const std::vector<Formula>& members, const std::vector<Formula>& weights) {
   Graph& graph = fitted.graph;
   const std::vector<Column> columns = graph.add_formulas(members);
-  Formula mean = input_formula(graph.add(columns, Linear{.weights = {weights.begin(), weights.end()}}));
+  Formula sum = constant_formula(0);
+  for (std::size_t m = 0; m < columns.size(); ++m) sum = sum + input_formula(columns[m]) * weights[m];
+  Formula mean = input_formula(graph.add_formula(sum));
   Formula variance = constant_formula(0);
   for (std::size_t m = 0; m < columns.size(); ++m)
     variance = variance + apply(Op::square, input_formula(columns[m]) - mean) * weights[m];
-  fitted.doubts[doubt::disagreement] = graph.add_formula(apply(Op::sqrt, variance));
+  fitted.doubts[doubt::disagreement] = graph.add_formula(apply(Op::sqrt, clamp(variance, 0, INFINITY)));
   return mean;
 }
 

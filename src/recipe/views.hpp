@@ -26,7 +26,7 @@ struct Views {
   /// prediction is drawn towards it, so that a bloom is not capped.
   void finish(const Formula& prediction);
   /// Makes the doubt `disagreement` from the members, and returns their weighted mean. The weights add up to one.
-  Formula combine(const std::vector<Formula>& members, const std::vector<double>& weights);
+  Formula combine(const std::vector<Formula>& members, const std::vector<Formula>& weights);
 
   Fitted fitted;
   /// The standardised log of the target.

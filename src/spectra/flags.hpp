@@ -23,7 +23,10 @@ inline constexpr Flags turbid = 128;
 inline constexpr Flags odd_shape = 256;
 inline constexpr Flags looks_higher = 512;
 inline constexpr Flags looks_lower = 1024;
+inline constexpr Flags out_of_reach = 2048;
 
+/// A pixel with either of these gets a value only by extrapolating.
+inline constexpr Flags unsupported = beyond_samples | out_of_reach;
 /// A pixel with any of these is no part of a footprint, and gets no value.
 inline constexpr Flags masked = no_data | outside_outline | not_water | impossible;
 }  // namespace flag
@@ -34,7 +37,7 @@ struct FlagMeaning {
   std::string_view meaning;
 };
 
-inline constexpr std::array<FlagMeaning, 11> flag_meanings{{
+inline constexpr std::array<FlagMeaning, 12> flag_meanings{{
     {flag::no_data, "no_data", "no data"},
     {flag::outside_outline, "outside_outline", "outside the water outline"},
     {flag::impossible, "impossible", "saturated, specular or impossible reflectance"},
@@ -46,6 +49,7 @@ inline constexpr std::array<FlagMeaning, 11> flag_meanings{{
     {flag::odd_shape, "odd_shape", "beyond the samples by its shape; each band alone is within their range"},
     {flag::looks_higher, "looks_higher", "beyond the samples, and looks higher than any of them"},
     {flag::looks_lower, "looks_lower", "beyond the samples, and looks lower than any of them"},
+    {flag::out_of_reach, "out_of_reach", "too far from the flight's samples to be the water that they describe"},
 }};
 
 /// "beyond_samples;floored".

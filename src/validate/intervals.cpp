@@ -65,7 +65,7 @@ Formula calibrate_interval(HeldOut residuals, const std::vector<Doubt>& doubts, 
   const std::size_t kept = std::min(rows, most_sizes);
   for (std::size_t rank = 1; rank <= kept; ++rank)
     validation.error_sizes.push_back(static_cast<float>(sizes[rank * sizes.size() / kept - 1] / half_width));
-  return apply(Op::exp, clamp(width * half_width, -INFINITY, std::log(widest_factor)));
+  return apply(Op::exp, clamp(width * half_width, 0, std::log(widest_factor)));
 }
 
 }  // namespace limno

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "learn/gaussian_process.hpp"
 #include "validate/map_folds.hpp"
 
 namespace limno {
@@ -76,10 +77,24 @@ Rows units_within_flights(const Study& study, const Rows& rows) {
   return join_groups(number_groups(keys), samples);
 }
 
+/// The errors of well-sampled flights say little of one with a sample or two, which is better treated as new.
+void keep_well_sampled_flights(const Study& study, Rows& rows) {
+  constexpr std::size_t least_samples = 4;
+  constexpr std::size_t most_flights = GaussianProcess::max_centres / least_samples;
+  const auto flight_of = [&](std::size_t row) { return study.origins[row].flight.value_or(0); };
+  std::vector<std::set<std::size_t>> samples_on(study.flights.size());
+  for (const std::size_t row : rows) samples_on[flight_of(row)].insert(study.origins[row].sample);
+  Rows ranked = all_rows(samples_on.size());
+  std::ranges::stable_sort(ranked, std::greater(), [&](std::size_t flight) { return samples_on[flight].size(); });
+  for (std::size_t rank = most_flights; rank < ranked.size(); ++rank) samples_on[ranked[rank]].clear();
+  std::erase_if(rows, [&](std::size_t row) { return samples_on[flight_of(row)].size() < least_samples; });
+}
+
 std::optional<Question> ask_of_rows(const Study& study, bool placed) {
   Question question{.rows = all_rows(study.origins.size())};
   std::erase_if(question.rows,
                 [&](std::size_t row) { return placed ? !study.origins[row].place : !study.origins[row].flight; });
+  keep_well_sampled_flights(study, question.rows);
   question.set = study.rows.take_rows(question.rows);
   question.set.groups = units_within_flights(study, question.rows);
   const std::vector<double>& target = question.set.target;

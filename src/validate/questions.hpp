@@ -30,7 +30,7 @@ Question ask_of_groups(const Study& study, Seed seed, std::size_t folds);
 /// are enough.
 Question ask_of_new_flight(const Study& study, Seed seed, std::size_t folds);
 
-/// What is the error across the map of a flight that has samples? Nothing if too few are on known flights.
+/// What is the error across the map of a flight that has samples? Nothing if too few are on flights that have several.
 std::optional<Question> ask_of_sampled_flights(const Study& study, Seed seed, std::size_t folds);
 
 }  // namespace limno

@@ -32,7 +32,8 @@ void require_enough(const Study& study) {
     fail(
         "too few samples: the {} rows have only {} between them, and at least {} are needed. Add samples from other "
         "water",
-        rows, groups == 1 ? "one spectrum" : fmt::format("{} different spectra, places or ids", groups), min_samples);
+        rows, groups == 1 ? "one spectrum or place" : fmt::format("{} different spectra, places or ids", groups),
+        min_samples);
   }
   if (groups < 2)
     fail("every sample has the same {}, so none can be held out. Group by another column, or by none",

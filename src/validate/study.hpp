@@ -38,8 +38,9 @@ struct Study {
   /// The target has its shift added. The groups are the user's, or else the samples; replicates always share one.
   TrainingSet rows;
   std::vector<std::string> ids;
-  /// For each row, or none where there are no flights.
+  /// For each row.
   std::vector<Origin> origins;
+  /// Samples that have positions and no flights are on one with neither a name nor a date.
   std::vector<StudyFlight> flights;
   /// Bands first, in order of wavelength.
   std::vector<Input> inputs;
@@ -51,6 +52,9 @@ struct Study {
   std::vector<Formula> features;
 
   [[nodiscard]] FeatureSpace space() const;
+  [[nodiscard]] bool knows_flights() const {
+    return !flights.empty() && !(flights[0].known.name.empty() && flights[0].known.dates.empty());
+  }
 };
 
 /// Fails unless there are enough samples, and a target that varies.

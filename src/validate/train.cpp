@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "core/error.hpp"
@@ -47,7 +48,7 @@ TrainingSet with_places(const Study& study, const Question& question) {
 /// The least that an estimate may be, after the shift: a target that is never negative is not predicted to be.
 double floor_of(const Study& study) {
   const double shift = study.target.shift;
-  return shift != 0 && std::ranges::min(study.rows.target) >= shift ? shift : -INFINITY;
+  return shift != 0 && std::ranges::min(study.rows.target) >= shift ? shift : -std::numeric_limits<double>::infinity();
 }
 
 void run(Attempt& attempt, const Pipeline& pipeline, const Study& study, Seed seed, const Progress& progress) {
@@ -88,6 +89,13 @@ HeldOut by_flight_means(const Study& study, const Question& question) {
   return predicted;
 }
 
+/// A number for each of a question's rows that its replicates share.
+Rows samples_of(const Study& study, const Question& question) {
+  Rows samples;
+  for (const std::size_t row : question.rows) samples.push_back(study.origins[row].sample);
+  return number_groups(samples);
+}
+
 /// Everything but what concerns the interval.
 Validation validate(const Attempt& attempt, const Study& study, Seed seed) {
   const Question& question = attempt.question;
@@ -111,7 +119,7 @@ Validation validate(const Attempt& attempt, const Study& study, Seed seed) {
       .ratio_baseline = score(rows.target, held_out(best_ratio_recipe(space.band_count), rows), shift),
       .best_ratio = to_text(best_single_feature(rows, space.band_count), space.names),
       .verdict = judge(log_residuals(rows.target, predicted), log_residuals(rows.target, by_mean), rows.groups,
-                       derive_seed(seed, for_verdict))};
+                       samples_of(study, question), derive_seed(seed, for_verdict))};
   if (question.group_name.empty() && study.flights.size() > 1)
     validation.flight_baseline = score(rows.target, by_flight_means(study, question), shift);
   if (question.spacings) {
@@ -170,11 +178,13 @@ std::vector<Attempt> list_attempts(const Pipeline& pipeline, const Study& study,
       pipeline.outer_folds == 0 && pipeline.searches() ? search_outer_folds : pipeline.outer_folds;
   std::vector<Attempt> attempts{{.question = ask_of_new_flight(study, fold_seed(seed), folds)}};
   auto question = ask_of_sampled_flights(study, fold_seed(seed), folds);
-  // With no places and nothing held out whole, both questions are the same.
-  if (question && (question->spacings || attempts.front().question.withheld != Withheld::samples)) {
-    const bool anchored = question->spacings && pipeline.blends() && pipeline.anchor;
+  if (!question) return attempts;
+  const bool anchored = question->spacings && study.knows_flights() && pipeline.blends() && pipeline.anchor;
+  // With nothing held out whole, the spectrum alone can only be tested among these samples, and best by their places.
+  Question& general = attempts.front().question;
+  if (general.withheld == Withheld::samples && question->rows.size() == general.rows.size()) general = *question;
+  if (study.knows_flights() && (anchored || !general.group_name.empty()))
     attempts.push_back({.question = std::move(*question), .anchored = anchored});
-  }
   return attempts;
 }
 
@@ -196,6 +206,7 @@ Rows inputs_of(const std::vector<Attempt>& attempts, const Study& study) {
 
 std::vector<SampledFlight> signed_flights(const Study& study, const Rows& inputs) {
   std::vector<SampledFlight> flights;
+  if (!study.knows_flights()) return flights;
   for (const StudyFlight& flight : study.flights) flights.push_back(flight.known);
   Rows signed_count(flights.size());
   for (std::size_t row = 0; row < study.origins.size(); ++row) {
@@ -225,7 +236,15 @@ Model train(const Pipeline& pipeline, const Study& study, Seed seed, const Progr
               .preparation = study.preparation,
               .general = finish(std::move(attempts.front()), study, inputs, seed),
               .flights = signed_flights(study, inputs)};
-  if (attempts.size() > 1) model.sampled = finish(std::move(attempts.back()), study, inputs, seed);
+  if (attempts.size() > 1) {
+    for (const std::size_t row : attempts.back().question.rows)
+      model.flights[study.origins[row].flight.value_or(0)].in_sampled_use = true;
+    Use& sampled = model.sampled.emplace(finish(std::move(attempts.back()), study, inputs, seed));
+    if (sampled.anchored &&
+        sampled.validation.scores.shifted_error > 1.1 * model.general.validation.scores.shifted_error)
+      sampled.choices.notes.emplace_back(
+          "the spectrum alone had a lower error, so the setting anchor=off may give better maps");
+  }
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     model.inputs[i].lowest = std::ranges::min(study.rows.inputs.column(inputs[i]));
     model.inputs[i].highest = std::ranges::max(study.rows.inputs.column(inputs[i]));

@@ -56,11 +56,11 @@ std::optional<std::string> judge_image(const Model& model, const Tally& tally, c
         fmt::format("{}: {} of the water ({:.0f}%) is unlike any sample: {}. {}", image, is_most ? "most" : "much",
                     100 * static_cast<double>(beyond) / water, compare_with_samples(model, tally),
                     likely(cause, "No wrong scale, offset or swap of two bands explains it; check the calibration"));
-    const std::string refusal = found + ". If the water really differs, sample it, or pass --extrapolate";
-    if (is_most && !extrapolate && cause) fail("{}", refusal);
-    if (is_most && !extrapolate) return refusal;
+    if (is_most && !extrapolate) return found + ". If the water really differs, sample it, or pass --extrapolate";
     observer.warn(found);
   }
+  if (tally.mapped == 0 && tally.count(flag::out_of_reach) > 0)
+    fail("{}: none of its water is near the flight's samples. Correct --flight, or leave it out", image);
   if (tally.mapped == 0)
     fail("{}: the model's formulas have no finite value on any pixel. Fit it with other --features", image);
   return std::nullopt;

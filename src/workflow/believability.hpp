@@ -9,8 +9,8 @@ namespace limno {
 using FindCause = std::function<std::optional<std::string>(double water_share)>;
 
 /// A wrong scale leaves a few pixels that look right, and a map of those would be plausible and wrong. So this fails
-/// where the image has no believable water, or a slip explains why most of it is unlike the samples. Where nothing
-/// explains that, it returns the reason not to map. Lesser doubts are warnings.
+/// where the image has no believable water, and returns the reason not to map where most of it is unlike the samples.
+/// Lesser doubts are warnings.
 std::optional<std::string> judge_image(const Model& model, const Tally& tally, const std::string& image,
                                        bool extrapolate, const FindCause& find_cause, const Observer& observer);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 #include "core/text.hpp"
 
@@ -64,6 +65,16 @@ std::vector<Correction> list_corrections(const Model& model, const BandInfo& fir
   add_both_ways(std::numbers::pi, "π", ", as when reflectance and Rrs are mixed up", 1);
   for (const double full_scale : {100, 10'000, 32'768, 65'535})
     add_both_ways(full_scale, fmt::format("{}", full_scale), "", 1);
+  add_both_ways(3.2768, "3.28", ", as when scales of 10000 and 32768 are mixed up", 1);
+  // Satellite products have an offset too, and the scale alone would make a plausible wrong map.
+  for (const auto& [product, scale, offset] :
+       {std::tuple("Sentinel-2 from 2022 on", 1e-4, -0.1), {"Landsat Collection 2", 2.75e-5, -0.2}}) {
+    const double factor = scale / first.scale.value_or(1);
+    all.push_back(
+        {.cause = fmt::format("it holds the numbers of {}. Give --scale {} --offset {}", product, scale, offset),
+         .factor = factor,
+         .offset = offset - first.offset * factor});
+  }
   for (const double factor : {1.5, 2.0, 5.0, 6.5, 10.0, 1000.0})
     add_both_ways(factor, fmt::format("about {}", factor), "", 0.6);
 
@@ -74,7 +85,7 @@ std::vector<Correction> list_corrections(const Model& model, const BandInfo& fir
                          offset < 0 ? "high" : "low", size == 0.1 ? "Sentinel-2's offset" : "an offset, haze or glint",
                          first.offset + offset),
                      .offset = offset,
-                     .favour = 0.9});
+                     .favour = size == 0.1 ? 1 : 0.9});
     }
   }
 
@@ -121,17 +132,23 @@ std::optional<std::string> diagnose(const Model& model, const Image& image, cons
                                     const Path& outline, const Footprint& footprint, double water_share) {
   const Matrix spectra = probe(image, bands, outline, footprint);
   const Predictor predictor(model, model.general);
-  Agreement best;
-  std::string cause;
-  for (const Correction& correction : list_corrections(model, bands.front())) {
-    const Agreement found = try_correction(predictor, spectra, correction);
-    if (found.score <= best.score) continue;
-    best = found;
-    cause = correction.cause;
-  }
   const double enough = std::max({3.0, 1.5 * try_correction(predictor, spectra, {}).inside,
                                   0.6 * water_share * static_cast<double>(spectra.rows())});
-  return best.inside >= enough ? std::optional(cause) : std::nullopt;
+  std::vector<std::pair<double, Correction>> fitting;
+  for (Correction& correction : list_corrections(model, bands.front())) {
+    const Agreement found = try_correction(predictor, spectra, correction);
+    if (found.inside >= enough) fitting.emplace_back(found.score, std::move(correction));
+  }
+  if (fitting.empty()) return std::nullopt;
+  std::ranges::stable_sort(fitting, std::greater(), [](const auto& one) { return one.first; });
+  std::string causes = fitting.front().second.cause;
+  std::size_t named = 1;
+  for (const auto& [score, correction] : fitting | std::views::drop(1)) {
+    if (named == 4 || correction.favour < 1 || score < 0.6 * fitting.front().first) continue;
+    causes += ". Or " + correction.cause;
+    ++named;
+  }
+  return causes + (named > 1 ? ". Each would give a plausible map, so check how the image was exported" : "");
 }
 
 }  // namespace limno

@@ -5,8 +5,9 @@
 namespace limno {
 
 /// Tries the usual slips (a factor of π, 10000 or 32768, any other factor, an offset, swapped bands) on spectra from
-/// across an image, and names the one whose correction makes the most of them like the samples, with its remedy.
-/// `water_share` is the least share of the image's data that is known to be water. Nothing if no correction fits.
+/// across an image, and names the one whose correction makes the most of them like the samples, with its remedy, and
+/// other common ones that fit nearly as well. `water_share` is the least share of the image's data that is known to be
+/// water. Nothing if no correction fits.
 std::optional<std::string> diagnose(const Model& model, const Image& image, const std::vector<BandInfo>& bands,
                                     const Path& outline, const Footprint& footprint, double water_share);
 

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "model/explain.hpp"
 #include "spectra/bands.hpp"
 #include "workflow/sampler.hpp"
 #include "workflow/whereabouts.hpp"
@@ -40,18 +41,19 @@ Rows recognise(const Model& model, const MapOptions& options) {
   return flights;
 }
 
-std::string list_flights(const Model& model) {
-  std::vector<std::string> names;
-  for (const SampledFlight& flight : model.flights) names.push_back(flight.label());
-  return join_some(names, 12);
-}
-
 std::optional<std::size_t> identify(const Model& model, const MapOptions& options, const Image& image,
                                     std::vector<std::string>& warnings) {
-  const std::optional<std::size_t> named = find_flight(model.flights, options.flight, std::nullopt);
-  if (options.flight_is_certain || model.flights.empty()) return named;
+  const FlightFinder finder(model.flights);
+  std::optional<std::size_t> named = finder.find(options.flight, std::nullopt);
+  if (model.flights.empty() || (options.flight_is_certain && named)) return named;
   // An image on which samples cannot be placed is simply not recognised.
   const Rows shown = attempt([&] { return recognise(model, options); }).value_or(Rows());
+  // Where flights share a name, the spectra or the date tell them apart.
+  for (const std::size_t flight : shown) {
+    if (fold(model.flights[flight].label()) == fold(options.flight)) return flight;
+  }
+  if (options.flight_is_certain) return std::nullopt;
+  if (!named && !options.flight.empty()) named = finder.find(options.flight, image.date());
   if (options.flight.empty()) {
     if (shown.size() == 1) return shown.front();
     warnings.push_back(
@@ -88,8 +90,13 @@ std::optional<std::size_t> identify(const Model& model, const MapOptions& option
 Footing find_footing(const Model& model, const MapOptions& options, const Image& image) {
   Footing footing{.use = &model.general};
   footing.flight = identify(model, options, image, footing.warnings);
-  if (footing.flight && (!model.own_use().anchored || !model.flights[*footing.flight].samples.empty()))
-    footing.use = &model.own_use();
+  if (footing.flight && !model.is_own(*footing.flight)) {
+    footing.warnings.push_back(fmt::format(
+        "the flight {} has too few samples of {} with a position to stand on, and is treated as a new flight",
+        model.flights[*footing.flight].label(), model.target.name));
+    footing.flight.reset();
+  }
+  if (footing.flight) footing.use = &model.own_use();
   return footing;
 }
 

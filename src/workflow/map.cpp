@@ -107,6 +107,7 @@ MapResult summarise(const Model& model, const MapOptions& options, const Footing
           .very_likely_above = total.very_likely_above,
           .mapped = total.mapped,
           .withheld = total.water - total.mapped + total.count(flag::impossible),
+          .extrapolated = total.extrapolated,
           .flagged = total.flagged,
           .mean = total.sum / static_cast<double>(total.mapped),
           .lowest = total.lowest,
@@ -179,7 +180,7 @@ std::expected<MapResult, std::string> map_image(const Model& model, const MapOpt
     return plan_tiles(grid.whole(), image.storage(), scene.band_count(), std::max(-margins.x, -margins.y));
   });
   std::optional<PixelPlaces> places;
-  if (footing.flight && use.validation.spacings && !model.flights[*footing.flight].samples.empty())
+  if (footing.flight && (use.anchored || use.validation.spacings) && !model.flights[*footing.flight].samples.empty())
     places =
         with_place(image.name(), [&] { return PixelPlaces(grid, model.flights[*footing.flight], *footing.flight); });
   const Predictor predictor(model, use, options.limit);
@@ -187,9 +188,10 @@ std::expected<MapResult, std::string> map_image(const Model& model, const MapOpt
       .scene = &scene,
       .footprint = &footprint,
       .predictor = &predictor,
-      .places = places && use.anchored ? &*places : nullptr,
+      .places = places ? &*places : nullptr,
+      .anchored = use.anchored,
       .bands = bands.size(),
-      .withhold = static_cast<Flags>(flag::undefined | (options.extrapolate ? 0 : flag::beyond_samples))};
+      .withhold = static_cast<Flags>(flag::undefined | (options.extrapolate ? 0 : flag::unsupported))};
 
   const Progress progress = observer.begin("Mapping " + model.target.name);
   MapLayers layers(staged, model, options.limit, provenance(model, options, footing, radius_m), grid, tiling);

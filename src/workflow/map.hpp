@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <expected>
 #include <optional>
 #include <vector>
@@ -62,6 +63,8 @@ struct MapResult {
   std::size_t mapped = 0;
   /// Pixels that may be water, but got no value.
   std::size_t withheld = 0;
+  /// Pixels that got one only because the user asked.
+  std::size_t extrapolated = 0;
   /// How many pixels have each flag, in the order of `flag_meanings`.
   std::array<std::size_t, flag_meanings.size()> flagged{};
   double mean = 0;
@@ -70,13 +73,16 @@ struct MapResult {
   /// The 2nd and 98th percentiles, from a picture-sized sample of the pixels.
   ColourScale scale;
 
+  [[nodiscard]] std::size_t count(Flags flag) const {
+    return flagged.at(static_cast<std::size_t>(std::countr_zero(flag)));
+  }
   [[nodiscard]] double hectares(std::size_t pixels) const {
     return static_cast<double>(pixels) * pixel_area_m2 / 10'000;
   }
 };
 
 /// Maps an image into the staged files `MapFiles(name)`, or says why the model cannot speak for this flight: it has no
-/// skill there, or the water is unlike its samples. Anything wrong with the image itself is a failure.
+/// skill there, or the water is unlike its samples. An image with no believable water is a failure.
 std::expected<MapResult, std::string> map_image(const Model& model, const MapOptions& options, Staging& staging,
                                                 const Path& name, const Observer& observer);
 

@@ -10,12 +10,29 @@ namespace {
 
 constexpr std::size_t probes_wanted = 4000;
 
+void give_value(const Predictions& predictions, std::size_t row, std::size_t pixel, MappedTile& tile) {
+  Tally& tally = tile.tally;
+  for (std::size_t o = 0; o <= output::upper; ++o) tile.values[pixel, o] = predictions.values[row, o];
+  if (!predictions.exceedance.empty()) {
+    const float chance = tile.values[pixel, exceedance_column] = predictions.exceedance[row];
+    tally.likely_above += chance > 0.5F ? 1 : 0;
+    tally.very_likely_above += chance > 0.9F ? 1 : 0;
+  }
+  const float estimate = predictions.values[row, output::estimate];
+  ++tally.mapped;
+  tally.extrapolated += predictions.flags[row] & flag::unsupported ? 1 : 0;
+  tally.sum += estimate;
+  tally.lowest = std::min(tally.lowest, estimate);
+  tally.highest = std::max(tally.highest, estimate);
+}
+
 }  // namespace
 
 void Tally::add(const Tally& other) {
   std::ranges::transform(flagged, other.flagged, flagged.begin(), std::plus());
   water += other.water;
   mapped += other.mapped;
+  extrapolated += other.extrapolated;
   likely_above += other.likely_above;
   very_likely_above += other.very_likely_above;
   probes.append_range(other.probes);
@@ -32,8 +49,9 @@ std::size_t Tally::count(Flags flag) const { return flagged.at(static_cast<std::
 MappedTile TileMapper::map(Window tile, Window whole_tile) const {
   const Patch patch = scene->read(window_reach(*footprint, tile));
   auto [spectra, centres, row_of] = window_spectra(patch, tile, *footprint, bands);
-  if (places) places->append_to(spectra, centres);
-  const Predictions predictions = predictor->predict(spectra);
+  if (anchored) places->append_to(spectra, centres);
+  Predictions predictions = predictor->predict(spectra);
+  if (places) places->flag_far(centres, predictions.flags);
 
   const bool has_limit = !predictions.exceedance.empty();
   const int probe_step = 1 + static_cast<int>(std::sqrt(scene->grid().whole().size() / probes_wanted));
@@ -59,18 +77,8 @@ MappedTile TileMapper::map(Window tile, Window whole_tile) const {
       if (spectrum < 0) continue;
       ++tally.water;
       if (flags & withhold) continue;
-      for (std::size_t o = 0; o <= output::upper; ++o) result.values[at, o] = predictions.values[row, o];
-      if (has_limit) {
-        const float chance = result.values[at, exceedance_column] = predictions.exceedance[row];
-        tally.likely_above += chance > 0.5F ? 1 : 0;
-        tally.very_likely_above += chance > 0.9F ? 1 : 0;
-      }
-      const float estimate = predictions.values[row, output::estimate];
-      ++tally.mapped;
+      give_value(predictions, row, at, result);
       if (is_probed && x % probe_step == 0) tally.probes.push_back({x, y});
-      tally.sum += estimate;
-      tally.lowest = std::min(tally.lowest, estimate);
-      tally.highest = std::max(tally.highest, estimate);
     }
   }
   return result;

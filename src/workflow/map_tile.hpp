@@ -13,6 +13,7 @@ struct Tally {
   std::array<std::size_t, flag_meanings.size()> flagged{};
   std::size_t water = 0;
   std::size_t mapped = 0;
+  std::size_t extrapolated = 0;
   std::size_t likely_above = 0;
   std::size_t very_likely_above = 0;
   double sum = 0;
@@ -43,8 +44,9 @@ struct TileMapper {
   const Scene* scene;
   const Footprint* footprint;
   const Predictor* predictor;
-  /// For an anchored model, and otherwise null.
+  /// On a sampled flight whose samples have positions, and otherwise null.
   const PixelPlaces* places;
+  bool anchored;
   std::size_t bands;
   /// The flags that cost a pixel its value.
   Flags withhold;

@@ -1,9 +1,13 @@
 #include "workflow/origins.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "recipe/folds.hpp"
 #include "validate/map_folds.hpp"
@@ -13,34 +17,116 @@
 namespace limno {
 namespace {
 
-void add_flights(Study& study, const std::vector<Whereabouts>& rows) {
-  // A row with a date and no name is on the one named flight of that date, if there is one.
-  std::map<Date, std::vector<std::string>> names_on;
+/// A row with a date and no name is on the one named flight of that date, if there is one. With several, its flight is
+/// unknown.
+void settle_names(std::vector<Whereabouts>& rows) {
+  std::map<Date, std::map<std::string, std::string>> names_on;
   for (const Whereabouts& row : rows) {
-    if (row.date && !row.flight.empty() && !std::ranges::contains(names_on[*row.date], fold(row.flight), fold))
-      names_on[*row.date].push_back(row.flight);
+    if (row.date && !row.flight.empty()) names_on[*row.date].emplace(fold(row.flight), row.flight);
   }
-  std::map<std::string, std::size_t> numbers;
-  for (const Whereabouts& row : rows) {
-    Origin& origin = study.origins.emplace_back();
-    std::string name = row.flight;
-    if (name.empty() && (!row.date || names_on[*row.date].size() > 1)) continue;
-    if (name.empty() && !names_on[*row.date].empty()) name = names_on[*row.date].front();
-    const auto [entry, is_new] = numbers.emplace(name.empty() ? iso(*row.date) : fold(name), numbers.size());
-    if (is_new) study.flights.push_back({.known = SampledFlight{.name = name}});
-    origin.flight = entry->second;
-    SampledFlight& flight = study.flights[entry->second].known;
-    if (row.date && !std::ranges::binary_search(flight.dates, *row.date))
-      flight.dates.insert(std::ranges::upper_bound(flight.dates, *row.date), *row.date);
-    if (!row.degrees) continue;
-    flight.samples.push_back({.lon = row.degrees->x, .lat = row.degrees->y});
-    origin.place = place_on(flight, *row.degrees);
+  for (Whereabouts& row : rows) {
+    const auto names = row.date && row.flight.empty() ? names_on.find(*row.date) : names_on.end();
+    if (names == names_on.end()) continue;
+    if (names->second.size() == 1) row.flight = names->second.begin()->second;
+    if (names->second.size() > 1) row.date.reset();
   }
 }
 
-Rows by_inputs(const Matrix& inputs) {
-  std::vector<std::vector<float>> keys;
-  for (std::size_t row = 0; row < inputs.rows(); ++row) keys.push_back(inputs.row(row));
+/// The rows of each flight. A name that comes again after a gap of weeks is another flight's, as "june" is each year.
+std::vector<Rows> rows_by_flight(const std::vector<Whereabouts>& rows) {
+  constexpr int longest_gap_days = 14;
+  std::map<std::string, Rows> by_name;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const Whereabouts& where = rows[row];
+    const std::string key = where.flight.empty() ? where.date.transform(iso).value_or("") : fold(where.flight);
+    if (!key.empty()) by_name[key].push_back(row);
+  }
+  // Positions with no flight at all still say how to hold samples out.
+  if (by_name.empty() && std::ranges::any_of(rows, [](const Whereabouts& row) { return row.degrees.has_value(); }))
+    return {all_rows(rows.size())};
+  std::vector<Rows> flights;
+  for (auto& [name, named] : by_name) {
+    std::ranges::stable_sort(named, {}, [&](std::size_t row) { return rows[row].date; });
+    flights.emplace_back();
+    std::optional<Date> last;
+    for (const std::size_t row : named) {
+      const std::optional<Date> date = rows[row].date;
+      if (last && date && date->days_since_1970 - last->days_since_1970 > longest_gap_days) flights.emplace_back();
+      flights.back().push_back(row);
+      last = date;
+    }
+  }
+  for (Rows& flight : flights) std::ranges::sort(flight);
+  std::ranges::sort(flights);
+  return flights;
+}
+
+/// Forgets the positions that are far outside the rest of a flight's, and returns their rows.
+Rows drop_stray_positions(std::vector<Whereabouts>& rows, Rows flight) {
+  constexpr double least_stray_m = 2000;
+  std::erase_if(flight, [&](std::size_t row) { return !rows[row].degrees; });
+  if (flight.empty()) return {};
+  const auto degrees = [&](std::size_t row) { return rows[row].degrees.value_or(Point()); };
+  const auto middle = [&](const std::function<double(std::size_t)>& of) {
+    std::vector<double> values(flight.size());
+    std::ranges::transform(flight, values.begin(), of);
+    return quantile(values, 0.5);
+  };
+  const Point centre{middle([&](std::size_t row) { return degrees(row).x; }),
+                     middle([&](std::size_t row) { return degrees(row).y; })};
+  const auto distance = [&](std::size_t row) {
+    const Point offset = offset_m(centre, degrees(row));
+    return std::hypot(offset.x, offset.y);
+  };
+  const double limit = least_stray_m + 10 * middle(distance);
+  std::erase_if(flight, [&](std::size_t row) { return distance(row) <= limit; });
+  for (const std::size_t row : flight) rows[row].degrees.reset();
+  return flight;
+}
+
+/// Returns the rows whose positions were not believed.
+Rows add_flights(Study& study, std::vector<Whereabouts> rows) {
+  settle_names(rows);
+  study.origins.resize(rows.size());
+  Rows strays;
+  for (const Rows& own : rows_by_flight(rows)) {
+    strays.append_range(drop_stray_positions(rows, own));
+    SampledFlight flight{.name = rows[own.front()].flight};
+    std::set<Date> dates;
+    for (const std::size_t row : own) {
+      const Whereabouts& where = rows[row];
+      study.origins[row].flight = study.flights.size();
+      if (where.date) dates.insert(*where.date);
+      if (!where.degrees) continue;
+      flight.samples.push_back({.lon = where.degrees->x, .lat = where.degrees->y});
+      study.origins[row].place = place_on(flight, *where.degrees);
+    }
+    flight.dates.assign(dates.begin(), dates.end());
+    study.flights.push_back({.known = std::move(flight)});
+  }
+  return strays;
+}
+
+/// One lab sample can be matched to several flights. It then has one position or id, and one date or else one value.
+Rows across_flights(const Study& study, const std::vector<Whereabouts>& rows, const std::vector<std::string>& ids) {
+  std::vector<std::tuple<std::optional<Date>, double, std::string>> keys;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const Whereabouts& where = rows[row];
+    std::string which = where.degrees ? fmt::format("{} {}", where.degrees->x, where.degrees->y) : ids[row];
+    if (which.empty()) which = fmt::format("\n{}", row);
+    keys.emplace_back(where.date, where.date ? 0 : study.rows.target[row], std::move(which));
+  }
+  const Rows groups = number_groups(keys);
+  // Without dates, a few equal values at one station are chance.
+  const bool has_dates = std::ranges::any_of(rows, [](const Whereabouts& row) { return row.date.has_value(); });
+  return has_dates || 4 * count_groups(groups) <= 3 * groups.size() ? groups : all_rows(groups.size());
+}
+
+/// Between flights, equal inputs are chance.
+Rows by_inputs(const Study& study) {
+  std::vector<std::pair<std::optional<std::size_t>, std::vector<float>>> keys;
+  for (std::size_t row = 0; row < study.origins.size(); ++row)
+    keys.emplace_back(study.origins[row].flight, study.rows.inputs.row(row));
   return number_groups(keys);
 }
 
@@ -66,25 +152,51 @@ Rows by_place(const std::vector<Origin>& origins, double radius_m) {
   return groups;
 }
 
-Rows by_id(const std::vector<Origin>& origins, const Columns& columns, const Rows& records) {
+Rows by_id(const std::vector<Origin>& origins, const std::vector<std::string>& ids) {
   std::vector<std::tuple<std::optional<std::size_t>, std::string, std::size_t>> keys;
-  for (std::size_t row = 0; row < records.size(); ++row) {
-    const std::string id = columns.text(records[row], Role::id);
-    keys.emplace_back(origins[row].flight, fold(id), is_blank(id) ? row : 0);
-  }
+  for (std::size_t row = 0; row < ids.size(); ++row)
+    keys.emplace_back(origins[row].flight, ids[row], ids[row].empty() ? row : 0);
   return number_groups(keys);
+}
+
+/// Each row's id or site, or nothing where many rows of a flight share it, as they do a lake's name.
+std::vector<std::string> sample_names(const std::vector<Origin>& origins, const Columns& columns, const Rows& records,
+                                      Role role) {
+  constexpr std::size_t most_replicates = 6;
+  std::vector<std::string> names;
+  for (const std::size_t record : records) {
+    const std::string name = columns.text(record, role);
+    names.push_back(is_blank(name) ? "" : fold(name));
+  }
+  const Rows groups = by_id(origins, names);
+  Rows sizes(groups.size());
+  for (const std::size_t group : groups) ++sizes[group];
+  const bool are_few = count_groups(groups) < min_samples;
+  for (std::size_t row = 0; row < names.size(); ++row) {
+    if (are_few || sizes[groups[row]] > most_replicates) names[row].clear();
+  }
+  return names;
 }
 
 }  // namespace
 
 Rows add_origins(Study& study, const Table& table, const Columns& columns, const Rows& records,
                  const Observer& observer) {
-  add_flights(study, take(read_whereabouts(table, columns, observer), records));
-  Rows samples =
-      join_groups(by_inputs(study.rows.inputs), by_place(study.origins, std::max(1.0, study.preparation.radius_m)));
-  // Where only a few ids go round, they are not the names of samples.
-  if (Rows joined = join_groups(samples, by_id(study.origins, columns, records)); count_groups(joined) >= min_samples)
-    samples = std::move(joined);
+  const std::vector<Whereabouts> whereabouts =
+      take(read_whereabouts(table, columns, Names::suffice, observer), records);
+  if (const Rows strays = add_flights(study, whereabouts); !strays.empty()) {
+    observer.warn(fmt::format(
+        "{}: the position of {} is far from the rest of its flight's, and is not used. Check it for a typing error",
+        table.source, join_some(take(study.ids, strays), 5)));
+  }
+
+  const std::vector<std::string> ids = sample_names(study.origins, columns, records, Role::id);
+  Rows samples = by_inputs(study);
+  for (const Rows& groups :
+       {by_place(study.origins, std::max(1.0, study.preparation.radius_m)), by_id(study.origins, ids),
+        by_id(study.origins, sample_names(study.origins, columns, records, Role::site)),
+        across_flights(study, whereabouts, ids)})
+    samples = join_groups(samples, groups);
 
   const auto distances = columns.find(water_distance_column);
   for (std::size_t row = 0; row < records.size(); ++row) {

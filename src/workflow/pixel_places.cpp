@@ -11,17 +11,18 @@
 namespace limno {
 
 PixelPlaces::PixelPlaces(const Grid& grid, const SampledFlight& flight, std::size_t number)
-    : number_(number), lattice_{0, 0, grid.width / step + 2, grid.height / step + 2} {
+    : number_(number), reach_m_(reach_m(flight)), lattice_{0, 0, grid.width / step + 2, grid.height / step + 2} {
   const Reprojection to_degrees(grid.placement.crs, Crs::wgs84());
   for (int row = 0; row < lattice_.height; ++row) {
     for (int column = 0; column < lattice_.width; ++column) {
       const auto degrees = to_degrees(grid.placement.to_world({column * step + 0.5, row * step + 0.5}));
       if (!degrees) fail("part of the image has no longitude and latitude. Check its coordinate system");
       places_.push_back(place_on(flight, *degrees));
+      all_in_reach_ = all_in_reach_ && distance_m(places_.back(), {}) <= reach_m_;
     }
   }
   const double distance = nearest_m({}, places_);
-  if (distance > reach_m(flight) + step * std::max(grid.pixel.width_m, grid.pixel.height_m)) {
+  if (distance > reach_m_ + step * std::max(grid.pixel.width_m, grid.pixel.height_m)) {
     fail("the image is {} from the samples of {}, so it is not of that flight. Correct --flight, or leave it out",
          distance_text(distance), flight.label());
   }
@@ -42,6 +43,11 @@ Place PixelPlaces::at(Pixel pixel) const {
     return top + down * (in_row(row + 1) - top);
   };
   return {along(&Place::east_m), along(&Place::north_m)};
+}
+
+void PixelPlaces::flag_far(std::span<const Pixel> pixels, std::span<Flags> flags) const {
+  for (std::size_t row = 0; !all_in_reach_ && row < pixels.size(); ++row)
+    flags[row] |= distance_m(at(pixels[row]), {}) > reach_m_ ? flag::out_of_reach : 0;
 }
 
 void PixelPlaces::append_to(Matrix& spectra, std::span<const Pixel> pixels) const {

@@ -14,12 +14,16 @@ class PixelPlaces {
 
   /// Of the pixel's centre.
   [[nodiscard]] Place at(Pixel pixel) const;
+  /// Flags those of `pixels` that are beyond the flight's reach.
+  void flag_far(std::span<const Pixel> pixels, std::span<Flags> flags) const;
   /// Adds the inputs that an anchored model reads after the bands.
   void append_to(Matrix& spectra, std::span<const Pixel> pixels) const;
 
  private:
   static constexpr int step = 64;
   std::size_t number_;
+  double reach_m_;
+  bool all_in_reach_ = true;
   Window lattice_;
   std::vector<Place> places_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "model/explain.hpp"
 #include "model/model_file.hpp"
 #include "validate/map_folds.hpp"
 #include "workflow/feature_choice.hpp"
@@ -48,10 +49,10 @@ struct Batch {
 };
 
 /// Adds a row to the batch for its sampled flight, if it is known to be on one.
-bool add_if_sampled(const Model& model, const std::vector<double>& reaches_m, const Whereabouts& where,
-                    std::vector<float> inputs, Batch& batch) {
-  const auto number = find_flight(model.flights, where.flight, where.date);
-  if (!number) return false;
+bool add_if_sampled(const Model& model, const FlightFinder& finder, const std::vector<double>& reaches_m,
+                    const Whereabouts& where, std::vector<float> inputs, Batch& batch) {
+  const auto number = finder.find(where.flight, where.date);
+  if (!number || !model.is_own(*number)) return false;
   const SampledFlight& flight = model.flights[*number];
   const auto place =
       flight.samples.empty() ? std::nullopt : where.degrees.transform([&](Point at) { return place_on(flight, at); });
@@ -66,28 +67,34 @@ bool add_if_sampled(const Model& model, const std::vector<double>& reaches_m, co
 std::array<Batch, 2> sort_rows(const Model& model, const Table& table, const Columns& columns, BandScaling scaling,
                                const Observer& observer) {
   const Rows sources = find_inputs(model, table, columns);
-  const std::vector<Whereabouts> whereabouts = model.flights.empty() ? std::vector<Whereabouts>(table.records.size())
-                                                                     : read_whereabouts(table, columns, observer);
+  const std::vector<Whereabouts> whereabouts = model.flights.empty()
+                                                   ? std::vector<Whereabouts>(table.records.size())
+                                                   : read_whereabouts(table, columns, Names::need_dates, observer);
   std::vector<double> reaches_m(model.flights.size());
   std::ranges::transform(model.flights, reaches_m.begin(), reach_m);
+  const FlightFinder finder(model.flights);
   Batch sampled{.use = &model.own_use()};
   Batch others{.use = &model.general};
   for (std::size_t record = 0; record < table.records.size(); ++record) {
     auto inputs = read_inputs(table, columns, record, sources, scaling);
     if (!inputs) continue;
-    const bool is_sampled = add_if_sampled(model, reaches_m, whereabouts[record], *inputs, sampled);
+    const bool is_sampled = add_if_sampled(model, finder, reaches_m, whereabouts[record], *inputs, sampled);
     (is_sampled ? sampled : others).records.push_back(record);
     if (!is_sampled) others.inputs.push_back(std::move(*inputs));
+  }
+  const auto says_when = [](const Whereabouts& row) { return row.date || !row.flight.empty(); };
+  if (model.sampled && sampled.records.empty() && std::ranges::any_of(whereabouts, says_when)) {
+    observer.warn(
+        fmt::format("no row has the flight or date{} of a sampled flight ({}), so all are taken to be on a new one",
+                    sampled.use->anchored ? ", and a position," : "", list_flights(model)));
   }
   return {std::move(sampled), std::move(others)};
 }
 
 void warn_of(const Model& model, const Batch& batch, bool is_sampled, std::size_t beyond, const Observer& observer) {
   const Validation& validation = batch.use->validation;
-  const std::string rows =
-      counted(batch.records.size(), "row") + (model.flights.empty() ? ""
-                                              : is_sampled          ? " on its sampled flights"
-                                                                    : " not known to be on its sampled flights");
+  std::string rows = counted(batch.records.size(), "row");
+  if (!model.flights.empty()) rows += is_sampled ? " on its sampled flights" : " taken to be on a new flight";
   if (validation.verdict == Verdict::no_skill) {
     observer.warn(
         fmt::format("the model has no skill for the {}: its predictions are no better than the samples' mean", rows));

@@ -28,6 +28,7 @@ Flags Predictor::judge(const Matrix& values, std::size_t row, Flags flags) const
 
 float Predictor::exceedance(double limit, double estimate, double upper) const {
   if (std::isnan(estimate)) return NAN;
+  if (limit < 0 && sampled_.from >= 0) return 1;
   const auto above_estimate = [&](double value) {
     return std::log(std::max(value + shift_, 0.0) / (estimate + shift_));
   };

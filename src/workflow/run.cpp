@@ -1,7 +1,6 @@
 #include "workflow/run.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/error.hpp"
 #include "core/progress_parts.hpp"
@@ -47,9 +46,6 @@ ReportMap describe_map(const MapResult& map, const MatchResult& matched, std::si
   const MatchedFlight& known = matched.flights[flight];
   MapPreview preview = read_preview(MapFiles(staging.scratch(map.files.estimate)), known.grid);
   std::vector<SampleMark> marks = marks_on(flight, matched, fitted, preview);
-  const auto area_of = [&](Flags flag) {
-    return map.hectares(map.flagged.at(static_cast<std::size_t>(std::countr_zero(flag))));
-  };
   return {.flight = known.name,
           .date = known.date.transform(iso).value_or(""),
           .file = map.files.estimate.string(),
@@ -60,8 +56,8 @@ ReportMap describe_map(const MapResult& map, const MatchResult& matched, std::si
           .verdict = map.verdict,
           .mapped_ha = map.hectares(map.mapped),
           .withheld_ha = map.hectares(map.withheld),
-          .looks_higher_ha = area_of(flag::looks_higher),
-          .looks_lower_ha = area_of(flag::looks_lower),
+          .looks_higher_ha = map.hectares(map.count(flag::looks_higher)),
+          .looks_lower_ha = map.hectares(map.count(flag::looks_lower)),
           .likely_above_ha = map.hectares(map.likely_above),
           .very_likely_above_ha = map.hectares(map.very_likely_above),
           .mean = map.mean};
@@ -90,6 +86,7 @@ ReportTarget map_target(const Project& project, const MatchResult& matched, FitR
     const auto map = map_image(model, options, staging, map_name(name, model.target), part);
     parts.part(f)(1);
     if (!map) {
+      observer.warn(fmt::format("no map of {} for {}: {}", model.target.name, name, map.error()));
       target.unmapped.push_back({.flight = name, .reason = map.error()});
       continue;
     }

@@ -106,7 +106,7 @@ std::optional<double> Sampler::water_distance_m(std::span<const Point> pixels) c
   for (const Pixel probe : scattered_pixels(grid.whole(), pixels.empty() ? 0 : most_tries)) {
     check_interrupt();
     if (distances.size() == wanted) break;
-    if (scene_.read({probe.column, probe.row, 1, 1}).flags.front() & flag::masked) continue;
+    if ((scene_.read({probe.column, probe.row, 1, 1}).flags.front() & flag::masked) != 0) continue;
     double& nearest = distances.emplace_back(INFINITY);
     for (const Point pixel : pixels) {
       nearest = std::min(nearest, std::hypot((probe.column + 0.5 - pixel.x) * grid.pixel.width_m,

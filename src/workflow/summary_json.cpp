@@ -171,6 +171,8 @@ std::string summary_json(const MapResult& result) {
        {"validation", write_scores(result.scores)},
        {"mapped_pixels", result.mapped},
        {"mapped_ha", result.hectares(result.mapped)},
+       {"withheld_ha", result.hectares(result.withheld)},
+       {"extrapolated_ha", result.hectares(result.extrapolated)},
        {"mean", result.mean},
        {"lowest", result.lowest},
        {"highest", result.highest},

@@ -108,6 +108,21 @@ std::string footing_line(const MapResult& map) {
                          : "Untested on a new flight. Among its own samples the model was " + errors);
 }
 
+std::string caveat_lines(const MapResult& map) {
+  const auto area = [&](std::size_t pixels) { return rounded(map.hectares(pixels)) + " ha"; };
+  std::string text;
+  if (map.extrapolated > 0)
+    text += line(fmt::format("Those errors do not apply to the {} that was extrapolated", area(map.extrapolated)));
+  if (!map.limit) return text;
+  text += line(fmt::format("Above {}: {} more likely than not, and {} with a chance of over 90%", *map.limit,
+                           area(map.likely_above), area(map.very_likely_above)));
+  if (map.withheld == 0) return text;
+  const std::size_t higher = map.extrapolated > 0 ? 0 : map.count(flag::looks_higher);
+  return text +
+         line(fmt::format("That leaves out {} with no value{}", area(map.withheld),
+                          higher > 0 ? fmt::format(", of which {} looks higher than any sample", area(higher)) : ""));
+}
+
 std::vector<std::string> band_row(const BandSummary& band) {
   const BandInfo& info = band.info;
   const std::string unused = info.is_alpha ? "alpha" : "not used";
@@ -218,21 +233,17 @@ std::string summary_text(const MapResult& result) {
   for (const Path& file : result.files.all(result.limit.has_value())) {
     if (file != result.files.estimate) beside.push_back(file.filename().string());
   }
-  const std::string above =
-      result.limit ? line(fmt::format("Above {}: {} ha more likely than not, and {} ha with a chance of over 90%",
-                                      *result.limit, rounded(result.hectares(result.likely_above)),
-                                      rounded(result.hectares(result.very_likely_above))))
-                   : "";
   return line(fmt::format("Mapped {} over {} ha: mean {}, from {} to {}", label(result.target),
                           rounded(result.hectares(result.mapped)), rounded(result.mean), rounded(result.lowest),
                           rounded(result.highest))) +
-         footing_line(result) + above + aligned(rows) +
+         footing_line(result) + caveat_lines(result) + aligned(rows) +
          line(fmt::format("Wrote {}, and beside it {}", result.files.estimate.string(), join(beside)));
 }
 
 std::string summary_text(const RunResult& result) {
   const Report& report = result.report;
-  Cells rows{{"Parameter", "Verdict", "Samples", "   R²", "MRE", "Log error", "The mean's", "Maps", "On a new flight"}};
+  Cells rows{{"Parameter", "Verdict", "Samples", "   R²", "RMSE", "MRE", "Log error", "The mean's", "Maps",
+              "On a new flight"}};
   std::string unmapped;
   for (const ReportTarget& target : report.targets) {
     const Model& model = target.model;
@@ -240,7 +251,7 @@ std::string summary_text(const RunResult& result) {
     const auto scores = scores_row("", validation.scores);
     const Validation& general = model.general.validation;
     rows.push_back({label(model.target), std::string(verdict_name(validation.verdict)),
-                    std::to_string(validation.samples.size()), scores[1], scores[4], scores[5],
+                    std::to_string(validation.samples.size()), scores[1], scores[2], scores[4], scores[5],
                     scores_row("", validation.mean_baseline)[5], std::to_string(target.maps.size()),
                     std::string(general.tests_new_flight() ? verdict_name(general.verdict) : "untested")});
     std::vector<std::string> flights;

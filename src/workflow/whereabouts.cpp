@@ -13,7 +13,13 @@ namespace limno {
 namespace {
 
 void add_dates(const Table& table, const Columns& columns, std::vector<Whereabouts>& rows) {
-  const std::vector<std::optional<Date>> dates = sampling_dates(table, columns);
+  std::vector<std::optional<Date>> dates = sampling_dates(table, columns);
+  // The day of the flight is not the day of sampling, but it says as well which flight a row is from.
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    const bool has_none = std::ranges::count(dates, std::optional<Date>()) == std::ssize(dates);
+    if (find_key("flightdate dateofflight imagedate acquisitiondate", key_of(table.header[column])) && has_none)
+      dates = read_dates(table, column);
+  }
   for (std::size_t record = 0; record < rows.size(); ++record) rows[record].date = dates[record];
 }
 
@@ -30,16 +36,19 @@ void add_positions(const Table& table, const Columns& columns, std::vector<Where
 
 }  // namespace
 
-std::vector<Whereabouts> read_whereabouts(const Table& table, const Columns& columns, const Observer& observer) {
+std::vector<Whereabouts> read_whereabouts(const Table& table, const Columns& columns, Names names,
+                                          const Observer& observer) {
   std::vector<Whereabouts> rows(table.records.size());
   for (std::size_t record = 0; record < rows.size(); ++record) {
     if (const std::string name = columns.text(record, Role::flight); !is_blank(name)) rows[record].flight = name;
   }
-  if (const auto read = attempt([&] { add_dates(table, columns, rows); }); !read)
-    observer.warn(read.error() + ". Until then the dates are not used");
-  const bool any_flight =
-      std::ranges::any_of(rows, [](const Whereabouts& row) { return row.date || !row.flight.empty(); });
-  if (!any_flight || !columns.find(Role::x) || !columns.find(Role::y)) return rows;
+  if (const auto read = attempt([&] { add_dates(table, columns, rows); }); !read) {
+    const bool gives_up = names == Names::need_dates;
+    observer.warn(read.error() + (gives_up ? ". Until then no row is taken to be on a sampled flight"
+                                           : ". Until then the dates are not used"));
+    if (gives_up) return std::vector<Whereabouts>(rows.size());
+  }
+  if (!columns.find(Role::x) || !columns.find(Role::y)) return rows;
   if (const auto read = attempt([&] { add_positions(table, columns, rows); }); !read)
     observer.warn(read.error() + ". Until then the positions are not used");
   return rows;
@@ -47,22 +56,27 @@ std::vector<Whereabouts> read_whereabouts(const Table& table, const Columns& col
 
 bool fits_date(const SampledFlight& flight, Date date) {
   constexpr int week = 7;
-  return flight.dates.empty() || (date.days_since_1970 >= flight.dates.front().days_since_1970 - week &&
-                                  date.days_since_1970 <= flight.dates.back().days_since_1970 + week);
+  const auto is_near = [&](Date sampled) { return std::abs(sampled.days_since_1970 - date.days_since_1970) <= week; };
+  return flight.dates.empty() || std::ranges::any_of(flight.dates, is_near);
 }
 
-std::optional<std::size_t> find_flight(const std::vector<SampledFlight>& flights, const std::string& name,
-                                       std::optional<Date> date) {
-  const std::string wanted = fold(name);
-  Rows of_that_date;
+FlightFinder::FlightFinder(const std::vector<SampledFlight>& flights) : flights_(&flights) {
   for (std::size_t f = 0; f < flights.size(); ++f) {
-    const SampledFlight& flight = flights[f];
-    if (!wanted.empty() && fold(flight.label()) == wanted)
-      return !date || fits_date(flight, *date) ? std::optional(f) : std::nullopt;
-    if (date && (wanted.empty() || flight.name.empty()) && std::ranges::binary_search(flight.dates, *date))
-      of_that_date.push_back(f);
+    by_name_[fold(flights[f].label())].push_back(f);
+    for (const Date date : flights[f].dates) by_date_[date].push_back(f);
   }
-  return of_that_date.size() == 1 ? std::optional(of_that_date.front()) : std::nullopt;
+}
+
+std::optional<std::size_t> FlightFinder::find(const std::string& name, std::optional<Date> date) const {
+  Rows found;
+  if (const auto named = by_name_.find(fold(name)); named != by_name_.end()) {
+    found = named->second;
+    std::erase_if(found, [&](std::size_t f) { return date && !fits_date((*flights_)[f], *date); });
+  } else if (const auto dated = date ? by_date_.find(*date) : by_date_.end(); dated != by_date_.end()) {
+    found = dated->second;
+    std::erase_if(found, [&](std::size_t f) { return !name.empty() && !(*flights_)[f].name.empty(); });
+  }
+  return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
 Place place_on(const SampledFlight& flight, Point degrees) {

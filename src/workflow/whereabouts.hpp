@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/observer.hpp"
 #include "geo/crs.hpp"
 #include "table/columns.hpp"
@@ -16,12 +18,26 @@ struct Whereabouts {
   std::optional<Point> degrees;
 };
 
-/// For each record. Dates or positions that cannot be read are unknown, with a warning.
-std::vector<Whereabouts> read_whereabouts(const Table& table, const Columns& columns, const Observer& observer);
+/// Whether flights' names count where the table has dates that cannot be read, which might contradict them.
+enum class Names { suffice, need_dates };
 
-/// The flight of that name, unless its dates contradict; or where either side has no name, the only one of that date.
-std::optional<std::size_t> find_flight(const std::vector<SampledFlight>& flights, const std::string& name,
-                                       std::optional<Date> date);
+/// For each record. Dates or positions that cannot be read are unknown, with a warning.
+std::vector<Whereabouts> read_whereabouts(const Table& table, const Columns& columns, Names names,
+                                          const Observer& observer);
+
+/// Finds rows' flights among a model's, which must outlive it.
+class FlightFinder {
+ public:
+  explicit FlightFinder(const std::vector<SampledFlight>& flights);
+
+  /// The only flight of that name that fits the date; or where either side has no name, the only one of that date.
+  [[nodiscard]] std::optional<std::size_t> find(const std::string& name, std::optional<Date> date) const;
+
+ private:
+  const std::vector<SampledFlight>* flights_;
+  std::map<std::string, Rows> by_name_;
+  std::map<Date, Rows> by_date_;
+};
 
 /// Whether a flight could have been flown on `date`, by when it was sampled.
 bool fits_date(const SampledFlight& flight, Date date);
