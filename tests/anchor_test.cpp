@@ -166,7 +166,7 @@ TEST_CASE("an anchored model and its map have the same bytes on any number of th
   for (const int threads : {1, 5}) {
     with_threads(threads, [&] {
       Survey survey(2);
-      survey.map("f1.tif", {.radius_m = 4});
+      survey.map("f1.tif", {.preparation = {.radius_m = 4}});
       bytes.push_back(survey.folder.read("model.json") + survey.folder.read("map.tif") +
                       survey.folder.read("map_interval.tif"));
       CHECK((to_json(load_model(survey.folder / "model.json")) == to_json(survey.result.model)));

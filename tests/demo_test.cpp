@@ -51,6 +51,45 @@ TrueError measure(const Folder& folder, const ReportTarget& target, std::size_t 
           .mapped_share = mapped / water};
 }
 
+struct Share {
+  double hits = 0;
+  double all = 0;
+
+  void add(bool is_one, bool hit) {
+    all += is_one ? 1 : 0;
+    hits += is_one && hit ? 1 : 0;
+  }
+  [[nodiscard]] double value() const { return hits / all; }
+};
+
+void check_masks(const Folder& folder, const ReportTarget& target) {
+  Share glint;
+  Share shadow;
+  Share plume;
+  Random noise(0);
+  for (std::size_t flight = 0; flight < target.maps.size(); ++flight) {
+    const Reservoir reservoir(flight, 0);
+    const Pixels nir(folder / "survey" / (std::string(simulated_flights.at(flight).name) + ".tif"), 5);
+    const Pixels flags(MapFiles(folder / target.maps[flight].file).flags);
+    for (const auto [x, y] : lattice_within({0, 0, nir.width, nir.height}, 2)) {
+      const Point point{(x + 0.5) * reservoir_size_m.x / nir.width, (y + 0.5) * reservoir_size_m.y / nir.height};
+      if (Reservoir::offshore_m(point) <= 0) continue;
+      // The faintest sparkle adds 0.03 to what the camera sees there at other moments.
+      const bool sparkles =
+          nir(x, y) > 0.02 + std::min(reservoir.observe(point, noise)[4], reservoir.observe(point, noise)[4]);
+      const bool is_masked = (static_cast<Flags>(flags(x, y)) & flag::masked) != 0;
+      glint.add(sparkles, is_masked);
+      shadow.add(Reservoir::in_shadow(point), is_masked);
+      plume.add(simulated_flights.at(flight).plume_mg_l > 0 && reservoir.plume(point) > 0.2 && !sparkles &&
+                    !Reservoir::in_shadow(point),
+                !is_masked);
+    }
+  }
+  CHECK(glint.value() >= 0.95);
+  CHECK(shadow.value() >= 0.95);
+  CHECK(plume.value() >= 0.98);
+}
+
 void check_bloom(const Folder& folder, const ReportTarget& chla) {
   constexpr int x = 624;
   constexpr int y = 96;
@@ -100,6 +139,7 @@ TEST_CASE("the demo's maps are about as wrong as its report says, and its bloom 
     CHECK_THAT(stated.scores.log_error / against_lab, WithinAbs(1, 0.25));
     CHECK_THAT(real.coverage, WithinAbs(0.91, 0.07));
   }
+  check_masks(folder, report.targets.front());
   check_bloom(folder, report.targets.front());
 
   // Its project file is one that `run` takes as it stands.

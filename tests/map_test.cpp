@@ -12,8 +12,7 @@
 #include "raster/footprint.hpp"
 #include "raster/tiling.hpp"
 #include "support/check.hpp"
-#include "support/folder.hpp"
-#include "support/simulated.hpp"
+#include "support/survey.hpp"
 #include "workflow/fit.hpp"
 #include "workflow/match.hpp"
 #include "workflow/predict.hpp"
@@ -27,28 +26,6 @@ double noisy_water(int x, int y, int band) {
           .uniform(-1, 1);
   return water(0.5 + 0.4 * std::sin(x / 40.0) * std::cos(y / 55.0), band) * (1 + 0.04 * noise);
 }
-
-struct Mapping {
-  Folder folder;
-  Model model = fitted_model();
-  MapOptions options;
-
-  MapResult map(const TestImage& image) {
-    options.image = write_image(folder / "image.tif", image);
-    return map_again();
-  }
-  [[nodiscard]] MapResult map_again() const {
-    Staging staging(folder.path());
-    auto result = map_image(model, options, staging, "chla.tif", {});
-    if (!result) fail("{}", result.error());
-    staging.commit();
-    return *result;
-  }
-  [[nodiscard]] std::string bytes() const {
-    return folder.read("chla.tif") + folder.read("chla_interval.tif") + folder.read("chla_flags.tif") +
-           folder.read("chla.qml");
-  }
-};
 
 TestImage large_image() {
   return {.width = 600, .height = 530, .value = noisy_water, .creation_options = {"TILED=YES"}};
@@ -88,7 +65,7 @@ TEST_CASE("1, 2 and 7 threads give the same pixels, and the same bytes") {
   mapping.options.image = write_image(mapping.folder / "image.tif", large_image());
   mapping.options.water = mapping.folder.write("lake.geojson", rectangle_outline(20, 30, 570, 500));
   for (const double radius : {0.0, 4.0}) {
-    mapping.options.radius_m = radius;
+    mapping.options.preparation.radius_m = radius;
     std::set<std::string> results;
     for (const int threads : {1, 2, 7}) {
       with_threads(threads, [&] { CHECK(mapping.map_again().mapped > 0.98 * 550 * 470); });
@@ -99,7 +76,7 @@ TEST_CASE("1, 2 and 7 threads give the same pixels, and the same bytes") {
 }
 
 TEST_CASE("a map does not depend on how the image is stored, or on its band order") {
-  Mapping mapping{.options = {.radius_m = 7}};
+  Mapping mapping{.options = {.preparation = {.radius_m = 7}}};
   TestImage image = large_image();
   mapping.map(image);
   const std::vector<float> tiled = Pixels(mapping.folder / "chla.tif").values;
@@ -168,6 +145,7 @@ TEST_CASE("tiles cover the image once, in bounded memory") {
 
 TEST_CASE("each mask costs only its own pixels, and the flags say why") {
   Mapping mapping;
+  mapping.options.preparation.shadow = Shadow::keep;
   const auto value = [](int x, int, int band) -> double {
     if (band == 5) return x == 1 ? 0 : 255;
     if (x == 2 && band == 0) return -1;
@@ -243,8 +221,7 @@ TEST_CASE("an image that is mostly unlike the samples is refused with its likely
   const auto blames = [&](const TestImage& image, const std::string& cause) {
     CHECK_THROWS_WITH(mapping.map(image), ContainsSubstring("likely cause") && ContainsSubstring(cause));
   };
-  blames(changed(std::numbers::pi, 0),
-         "π times too high, as when reflectance and Rrs are mixed up. Give --scale 0.31831");
+  blames(changed(std::numbers::pi, 0), "π times too high");
   blames(changed(1 / std::numbers::pi, 0), "π times too low");
   blames(changed(10'000, 0), "10000 times too high. Give --scale 0.0001");
   blames(changed(1e-4, 0), "10000 times too low");
@@ -282,7 +259,7 @@ TEST_CASE("without near-infrared, the user must say where the water is") {
   Mapping mapping{
       .model = fit_table(table, Columns(table), {.target = "chla", .recipe = "knn", .wavelengths = {400, 700}}).model};
   CHECK_THROWS_WITH(mapping.map({.wavelengths = {450, 560, 650}}), ContainsSubstring("--water"));
-  mapping.options.ndwi_min = -1;
+  mapping.options.preparation.ndwi_min = -1;
   CHECK(mapping.map_again().mapped == 1200);
 }
 

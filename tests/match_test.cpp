@@ -6,37 +6,9 @@
 
 #include "core/statistics.hpp"
 #include "support/check.hpp"
-#include "support/folder.hpp"
-#include "support/simulated.hpp"
+#include "support/survey.hpp"
 
 namespace limno {
-namespace {
-
-/// A row of a sheet with the header "id,x,y", at the centre of a pixel of the default grid.
-std::string at(const std::string& id, int x, int y, const std::string& rest = "") {
-  return fmt::format("{},{},{}{}\n", id, 380'000.5 + x, 2'131'999.5 - y, rest);
-}
-
-struct Survey {
-  MatchOptions options{.table = {.crs = "EPSG:32647"}};
-  Folder folder;
-
-  Survey& fly(const TestImage& image, const std::string& name = "flight.tif", const ImageOptions& settings = {}) {
-    options.flights.push_back({.image = write_image(folder / name, image), .image_options = settings});
-    return *this;
-  }
-  MatchResult match(const std::string& sheet) {
-    options.samples = folder.write("lab.csv", sheet);
-    return match_samples(options);
-  }
-  Table match_centre() { return match("id,x,y\n" + at("A", 20, 15)).matchups; }
-};
-
-TestImage uniform(double value, const std::string& type = "Float32") {
-  return {.wavelengths = {560, 650}, .value = [=](int, int, int) { return value; }, .type = type};
-}
-
-}  // namespace
 
 TEST_CASE("samples in degrees are reprojected onto a UTM image, longitude first") {
   Survey survey;

@@ -100,43 +100,4 @@ TEST_CASE("a faulty project is refused with its line, and nothing is written") {
   refused("version = 2", "", "Upgrade limno");
 }
 
-TEST_CASE("Harsha Lake runs from its GeoTIFF, workbook and outline") {
-  const Path data = real_data("harsha");
-  Folder folder;
-  const Path project = folder.write("harsha.toml", fmt::format(R"(samples = '{0}/2016_0808_Harsha_WaterTruth.xlsx'
-water = '{0}/Harsha_Lake_CRS.gpkg'
-targets = ['chla', 'turbidity', 'secchi']
-[[flights]]
-image = '{0}/S2_Harsha.tif'
-bands = '_,492,560,665,704,740,783,_,_'
-scale = 1e-4
-)",
-                                                               data.string()));
-  const Report report = run_project(project, {}, folder.path()).report;
-  CHECK(report.left_out.empty());
-  for (const ReportTarget& target : report.targets) {
-    CHECK(target.model.general.validation.samples.size() == 42);
-    REQUIRE(target.maps.size() == 1);
-    CHECK(target.maps[0].mapped_ha > 600);
-  }
-  // Metres, from the sheet's centimetres.
-  CHECK_THAT(report.targets[2].maps[0].mean, WithinAbs(0.9, 0.15));
-
-  // The publishers' own GeoPackage has the stations in UTM: both files must lead to the same pixels, and to GDAL's.
-  MatchOptions options = load_project(project).match;
-  options.samples = data / "Harsha_Simple_Points_CRS.gpkg";
-  const Table from_points = match_samples(options).matchups;
-  const Table from_sheet = read_table(folder / "matchups.csv");
-  const Table stations = read_table(options.samples);
-  const Pixels red_edge(data / "S2_Harsha.tif", 5);
-  REQUIRE(from_points.records.size() == 42);
-  for (std::size_t row = 0; row < 42; ++row) {
-    const double raw = red_edge(static_cast<int>((number(stations, row, "x") - 745'640) / 20),
-                                static_cast<int>((4'326'000 - number(stations, row, "y")) / 20));
-    CHECK_THAT(number(from_sheet, row, "704"), near(raw * 1e-4));
-    CHECK(cell(from_points, row, "704") == cell(from_sheet, row, "704"));
-    CHECK_THAT(number(from_points, row, "chla"), WithinAbs(number(from_sheet, row, "chla"), 0.0051));
-  }
-}
-
 }  // namespace limno

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "cli/console.hpp"
+#include "cli/options.hpp"
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
@@ -20,121 +21,12 @@ constexpr int exit_bad_input = 1;
 constexpr int exit_bad_usage = 2;
 constexpr int exit_interrupted = 130;
 
-/// Every option of every command; a command binds those that it takes.
-struct Arguments {
-  std::string input;
-  std::string model;
-  std::string output;
-  std::vector<std::string> images;
-  std::vector<std::string> flight_names;
-  std::vector<std::string> flight_dates;
-  std::string water;
-  std::string wavelengths;
-  std::optional<std::uint32_t> seed;
-  ImageOptions image;
-  TableOptions table;
-  MatchOptions match;
-  FitOptions fit;
-  CompareOptions compare;
-  MapOptions map;
-  int threads = 0;
-  bool quiet = false;
-  bool json = false;
-};
-
 /// Does a command's work, and returns what to print.
 using Action = std::function<std::string(const Observer&)>;
 
 template <typename Result>
 std::string summarise(const Arguments& a, const Result& result) {
   return a.json ? summary_json(result) : summary_text(result);
-}
-
-/// As CLI::Range, but NaN does not pass.
-CLI::Validator between(double least, double most) {
-  return {[=](const std::string& text) {
-            const auto value = parse_double(text);
-            return value && *value >= least && *value <= most
-                       ? ""
-                       : fmt::format("{} is not a number from {:g} to {:g}", text, least, most);
-          },
-          ""};
-}
-
-void add_output(CLI::App& command, Arguments& a, const std::string& kind, const std::string& what) {
-  command.add_option("-o,--output", a.output, what)->type_name(kind)->required();
-}
-
-void add_scaling(CLI::App& command, std::optional<double>& scale, std::optional<double>& offset,
-                 const std::string& group) {
-  command.add_option("--scale", scale, "reflectance = value × scale + offset")
-      ->type_name("X")
-      ->check(between(1e-12, 1e6))
-      ->group(group);
-  command.add_option("--offset", offset, "See --scale")->type_name("X")->check(between(-1e6, 1e6))->group(group);
-}
-
-void add_image_options(CLI::App& command, Arguments& a) {
-  command.add_option("--bands", a.image.bands, "Each band's wavelength in nm, in the file's order; _ skips one")
-      ->type_name("_,492,560")
-      ->group("Image");
-  add_scaling(command, a.image.scale, a.image.offset, "Image");
-}
-
-void add_water_options(CLI::App& command, Arguments& a, const std::string& default_radius) {
-  command.add_option("--water", a.water, "A vector file with the water's outline")->type_name("OUTLINE");
-  command
-      .add_option("--ndwi", a.map.ndwi_min, "Water has an NDWI above this (0; -0.3 within an outline); -1 keeps all")
-      ->type_name("X")
-      ->check(between(-1, 1));
-  command.add_option("--radius", a.map.radius_m, "The footprint's radius in metres (" + default_radius + ")")
-      ->type_name("M")
-      ->check(between(0, 10'000));
-}
-
-template <typename Choice>
-void add_choice(CLI::App& command, const std::string& flag, Choice& choice, const std::vector<std::string>& names,
-                const std::string& what) {
-  // The first value of each of these enumerations is "unknown".
-  const auto choose = [&choice, names](const std::string& name) {
-    choice = static_cast<Choice>(std::ranges::find(names, name) - names.begin() + 1);
-  };
-  command.add_option_function<std::string>(flag, choose, what)
-      ->type_name("")
-      ->check(CLI::IsMember(names))
-      ->group("Table");
-}
-
-void add_table_options(CLI::App& command, Arguments& a) {
-  command.add_option("--unit", a.table.units, "Declare a column's unit, as secchi=cm; repeat for others")
-      ->type_name("COLUMN=UNIT")
-      ->allow_extra_args(false)
-      ->group("Table");
-  command.add_option("--sheet", a.table.sheet, "The sheet of a workbook, or layer of a vector file")
-      ->type_name("NAME")
-      ->group("Table");
-  command.add_option("--encoding", a.table.encoding, "The text encoding, such as GB18030")
-      ->type_name("NAME")
-      ->group("Table");
-  add_choice(command, "--decimal", a.table.decimal, {"point", "comma"}, "The decimal mark, where 1,234 is ambiguous");
-  add_choice(command, "--date-order", a.table.date_order, {"dmy", "mdy"}, "Where 01/02/2024 is ambiguous");
-}
-
-void add_crs(CLI::App& command, Arguments& a) {
-  command.add_option("--crs", a.table.crs, "The samples' coordinate system (WGS 84 degrees)")
-      ->type_name("EPSG:N")
-      ->group("Table");
-}
-
-void add_overrides(CLI::App& command, Arguments& a) {
-  command.add_flag("--extrapolate", a.map.extrapolate, "Also map water that is unlike any sample");
-  command.add_flag("--force", a.map.force, "Map even with a model that has no skill");
-}
-
-void add_limit(CLI::App& command, Arguments& a) {
-  command.add_option("--limit", a.map.limit, "Also give the chance of a value above this, in the model's unit")
-      ->type_name("X")
-      ->check(between(-1e30, 1e30));
 }
 
 BandScaling band_scaling(const Arguments& a) {
@@ -185,14 +77,29 @@ Action define_inspect(CLI::App& command, Arguments& a) {
   add_image_options(command, a);
   add_table_options(command, a);
   add_crs(command, a);
-  return [&a](const Observer& /*observer*/) { return summarise(a, inspect(a.input, a.image, a.table)); };
+  command.add_option("-o,--output", a.output, "Draw an image and its masks")->type_name("LOOK.png");
+  add_preparation(command, a);
+  add_spectra(command, a);
+  return [&a](const Observer& observer) {
+    a.table.is_rrs = a.image.is_rrs;
+    return summarise(a, inspect(a.input,
+                                {.image = a.image,
+                                 .table = a.table,
+                                 .water = a.water,
+                                 .preparation = a.preparation.over({}),
+                                 .picture = a.output},
+                                observer));
+  };
 }
 
 Action define_match(CLI::App& command, Arguments& a) {
-  command.add_option("IMAGE", a.images, "A reflectance image for each flight")->type_name("")->required();
+  command.add_option("IMAGE", a.images, "A reflectance image, or a folder of them, for each flight")
+      ->type_name("")
+      ->required();
   command.add_option("--samples", a.input, "The lab sheet: CSV, XLSX or a vector file")->type_name("FILE")->required();
   add_output(command, a, "TABLE", "The matchup table to write");
-  add_water_options(command, a, "1");
+  add_radius(command, a, "1");
+  add_preparation(command, a);
   command.add_option("--flight", a.flight_names, "The flight's name, once for each image (the file's name)")
       ->type_name("NAME")
       ->allow_extra_args(false);
@@ -206,12 +113,11 @@ Action define_match(CLI::App& command, Arguments& a) {
   add_table_options(command, a);
   add_crs(command, a);
   return [&a](const Observer& observer) {
-    const MatchOptions options{
-        .flights = flights_of(a),
-        .samples = a.input,
-        .table = a.table,
-        .preparation = Preparation{.radius_m = a.map.radius_m.value_or(default_radius_m), .ndwi_min = a.map.ndwi_min},
-        .max_days = a.match.max_days};
+    const MatchOptions options{.flights = flights_of(a),
+                               .samples = a.input,
+                               .table = a.table,
+                               .preparation = a.preparation.over({.radius_m = default_radius_m}),
+                               .max_days = a.match.max_days};
     return summarise(a, match_to_file(options, a.output, observer));
   };
 }
@@ -227,6 +133,9 @@ void add_fit_options(CLI::App& command, Arguments& a) {
   command.add_option("--features", a.fit.features, "bands, or columns and formulas such as 730/650,nd(560,450)")
       ->type_name("A,B");
   command.add_option("--wavelengths", a.wavelengths, "The bands to use, in nm (400-900)")->type_name("FROM-TO");
+  add_spectra(command, a);
+  add_rrs(command, a.table.is_rrs, "Table");
+  add_to_camera(command, a.fit.to_camera, "Table");
   add_table_options(command, a);
   add_crs(command, a);
   add_scaling(command, a.image.scale, a.image.offset, "Table");
@@ -290,6 +199,8 @@ Action define_predict(CLI::App& command, Arguments& a) {
   command.add_option("MODEL", a.model, "A model from limno fit")->type_name("")->required();
   command.add_option("TABLE", a.input, "A table with the model's bands")->type_name("")->required();
   add_output(command, a, "TABLE", "The input's columns, then predicted, lower, upper and flags");
+  add_spectra(command, a);
+  add_rrs(command, a.table.is_rrs, "Table");
   add_limit(command, a);
   add_table_options(command, a);
   add_crs(command, a);
@@ -302,9 +213,12 @@ Action define_predict(CLI::App& command, Arguments& a) {
 
 Action define_map(CLI::App& command, Arguments& a) {
   command.add_option("MODEL", a.model, "A model from limno fit")->type_name("")->required();
-  command.add_option("IMAGE", a.input, "A reflectance image")->type_name("")->required();
+  command.add_option("IMAGE", a.input, "A reflectance image, or a folder of bands or strips")
+      ->type_name("")
+      ->required();
   add_output(command, a, "OUT.tif", "The estimate; the interval, flags and QGIS style go beside it");
-  add_water_options(command, a, "the model's");
+  add_radius(command, a, "the model's");
+  add_preparation(command, a);
   command.add_option("--flight", a.map.flight, "The flight's name; a sampled flight's map is anchored to its samples")
       ->type_name("NAME");
   add_limit(command, a);
@@ -314,7 +228,90 @@ Action define_map(CLI::App& command, Arguments& a) {
     a.map.image = a.input;
     a.map.image_options = a.image;
     a.map.water = a.water;
+    a.map.preparation = a.preparation;
     return summarise(a, map_to_file(a.model, a.map, a.output, observer));
+  };
+}
+
+void add_scan_options(CLI::App& command, Arguments& a) {
+  const std::string group = "Field spectra to Rrs";
+  ScanOptions& scans = a.scans;
+  command
+      .add_option("--panel-reflectance", scans.panel_reflectance,
+                  "Of the reference panel: a number, or a file of wavelengths and values")
+      ->type_name("X|FILE")
+      ->group(group);
+  command.add_option("--water-scans", scans.named.water, "ASD text exports, in place of a list")
+      ->type_name("FILE")
+      ->group(group);
+  command.add_option("--sky-scans", scans.named.sky, "The same, of the sky")->type_name("FILE")->group(group);
+  command.add_option("--panel-scans", scans.named.panel, "The same, of the panel")->type_name("FILE")->group(group);
+  command.add_option("--id", scans.named.id, "Those scans' station (the output's name)")
+      ->type_name("NAME")
+      ->group(group);
+  CLI::Option* wind = command.add_option("--wind", scans.wind_m_s, "In m/s, which sets the sky factor")
+                          ->type_name("X")
+                          ->check(between(0, 100))
+                          ->group(group);
+  command.add_option("--sky-factor", scans.sky_factor, "The share of the sky that the surface reflects (0.028)")
+      ->type_name("X")
+      ->check(between(0, 0.2))
+      ->excludes(wind)
+      ->group(group);
+}
+
+Action define_calibrate(CLI::App& command, Arguments& a) {
+  command.add_option("INPUT", a.images, "An image, or files that each list one station's scans")->type_name("");
+  add_output(command, a, "FILE", "A GeoTIFF, or for field spectra a table");
+  const std::string to_reflectance = "An image to reflectance";
+  const std::string to_radiance = "Counts to radiance";
+  CLI::Option* panels = command
+                            .add_option("--panels", a.panels.panels,
+                                        "Polygons or points with a reflectance, or field spectra with positions")
+                            ->type_name("FILE")
+                            ->group(to_reflectance);
+  command.add_option("--radius", a.panels.radius_m, "Around a point, in metres (0.1)")
+      ->type_name("M")
+      ->check(between(0, 100))
+      ->needs(panels)
+      ->group(to_reflectance);
+  command.add_flag("--rrs", a.table.is_rrs, "The field spectra are Rrs, under bare wavelengths")
+      ->needs(panels)
+      ->group(to_reflectance);
+  CLI::Option* dark = command.add_option("--dark", a.radiance.dark, "A frame taken with the lens covered")
+                          ->type_name("IMAGE")
+                          ->excludes(panels)
+                          ->group(to_radiance);
+  dark->needs(
+      command.add_option("--gains", a.radiance.gains, "A text file of wavelengths and gains, or an image of them")
+          ->type_name("FILE")
+          ->needs(dark)
+          ->group(to_radiance));
+  command.add_option("--exposure", a.radiance.exposure, "In the gains' unit of time (1)")
+      ->type_name("X")
+      ->check(between(1e-12, 1e12))
+      ->needs(dark)
+      ->group(to_radiance);
+  add_scan_options(command, a);
+  for (const char* name : {"--water-scans", "--sky-scans", "--panel-scans", "--id", "--wind", "--sky-factor"})
+    command.get_option(name)->needs("--panel-reflectance");
+  command.get_option("--panel-reflectance")->excludes(panels)->excludes(dark);
+  add_image_options(command, a);
+  add_table_options(command, a);
+  add_crs(command, a);
+  return [&a](const Observer& observer) {
+    if (!a.scans.panel_reflectance.empty()) {
+      a.scans.lists.assign(a.images.begin(), a.images.end());
+      return summarise(a, calibrate_scans(a.scans, a.output, observer));
+    }
+    if (a.images.size() != 1 || (a.panels.panels.empty() && a.radiance.dark.empty()))
+      fail_usage(
+          "give one image with --panels, or with --dark and --gains; or field spectra with --panel-reflectance. See "
+          "limno calibrate --help");
+    a.panels.table = a.table;
+    return summarise(a, a.radiance.dark.empty()
+                            ? calibrate_on_panels(a.images.front(), a.image, a.panels, a.output, observer)
+                            : calibrate_counts(a.images.front(), a.image, a.radiance, a.output, observer));
   };
 }
 
@@ -329,6 +326,8 @@ constexpr auto commands = std::to_array<Command>({
     {"demo", "Simulate a reservoir survey, and map it", "", define_demo},
     {"run", "Match, fit, map and report a whole project", "project.toml -o results", define_run},
     {"inspect", "Show how limno reads an image, a table or a model", "lab.xlsx", define_inspect},
+    {"calibrate", "Turn counts into radiance, an image into reflectance, or field spectra into Rrs",
+     "flight.tif --panels panels.gpkg -o reflectance.tif", define_calibrate},
     {"match", "Pair lab samples with the spectra at their positions", "flight.tif --samples lab.xlsx -o matchups.csv",
      define_match},
     {"fit", "Fit a model, and measure its error on held-out samples", "matchups.csv --target chla -o chla.json",

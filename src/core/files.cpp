@@ -146,6 +146,12 @@ void Staging::commit() {
   }
 }
 
+std::string name_of(const Path& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored) ? fs::weakly_canonical(path / ".", ignored).filename().string()
+                                         : path.stem().string();
+}
+
 std::string shown(const Path& path) {
   Path rest;
   for (const Path& part : path) rest = part.string().starts_with(staging_prefix) ? Path() : rest / part;

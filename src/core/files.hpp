@@ -54,6 +54,9 @@ class Staging {
   std::vector<Path> retired_;
 };
 
+/// A file's name without its extension, or a folder's name.
+std::string name_of(const Path& path);
+
 /// A path as the user knows it: a staged file goes by its final name.
 std::string shown(const Path& path);
 

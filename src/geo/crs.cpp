@@ -34,6 +34,10 @@ std::string Crs::name() const {
   return authority && code ? fmt::format("{} ({}:{})", name, authority, code) : name;
 }
 
+bool Crs::is_same(const Crs& other) const { return reference_->IsSame(other.reference_.get()) != 0; }
+
+Crs Crs::none() { return Crs(OGRSpatialReference()); }
+
 bool Crs::geographic() const { return reference_->IsGeographic() != 0; }
 
 Reprojection::Reprojection(const Crs& from, const Crs& to) {

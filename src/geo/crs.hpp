@@ -22,9 +22,12 @@ class Crs {
   /// From a code such as EPSG:32649, or WKT.
   static Crs named(const std::string& definition);
   static Crs wgs84();
+  /// For a raster that is nowhere.
+  static Crs none();
 
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool geographic() const;
+  [[nodiscard]] bool is_same(const Crs& other) const;
   [[nodiscard]] const OGRSpatialReference& reference() const { return *reference_; }
 
  private:

@@ -7,7 +7,7 @@
 
 namespace limno {
 
-std::string png_data_url(const Picture& picture) {
+std::string png_bytes(const Picture& picture) {
   start_gdal();
   GDALDriverManager& drivers = *GetGDALDriverManager();
   const std::string name = VSIMemGenerateHiddenFilename("picture.png");
@@ -22,7 +22,13 @@ std::string png_data_url(const Picture& picture) {
 
   vsi_l_offset size = 0;
   const std::unique_ptr<GByte, VSIFreeReleaser> bytes(VSIGetMemFileBuffer(name.c_str(), &size, TRUE));
-  const std::unique_ptr<char, VSIFreeReleaser> encoded(CPLBase64Encode(static_cast<int>(size), bytes.get()));
+  return {reinterpret_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)};
+}
+
+std::string png_data_url(const Picture& picture) {
+  const std::string bytes = png_bytes(picture);
+  const std::unique_ptr<char, VSIFreeReleaser> encoded(
+      CPLBase64Encode(static_cast<int>(bytes.size()), reinterpret_cast<const GByte*>(bytes.data())));
   return std::string("data:image/png;base64,") + encoded.get();
 }
 

@@ -15,6 +15,8 @@ struct Picture {
   std::vector<Rgba> pixels;
 };
 
+std::string png_bytes(const Picture& picture);
+
 /// The picture as a PNG in a data: URL, for a page that must stand alone.
 std::string png_data_url(const Picture& picture);
 

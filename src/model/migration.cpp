@@ -42,6 +42,7 @@ void from_1(JsonIn& json) {
   use["outputs"]["trend"] = use["outputs"].at("estimate");
 
   json["general"] = std::move(use);
+  json.at("preparation")["steps"] = "";
   json["sampled"] = nullptr;
   json["flights"] = JsonIn::array();
   json.at("target")["shift"] = 0;

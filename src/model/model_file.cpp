@@ -81,6 +81,7 @@ Model read_model(const JsonIn& json) {
               .seed = read_index(json.at("seed")),
               .preparation = Preparation{.radius_m = preparation.at("radius_m"),
                                          .ndwi_min = read_optional<double>(preparation.at("ndwi_min"))}};
+  model.preparation = with_steps(model.preparation, preparation.at("steps").get<std::string>());
   if (model.preparation.radius_m < 0) fail("its radius is negative");
   for (const JsonIn& input : read_array(json.at("inputs"))) {
     model.inputs.push_back({.name = input.at("name"),
@@ -136,7 +137,9 @@ JsonOut write_inputs(const std::vector<Input>& inputs) {
 }
 
 JsonOut write_preparation(const Preparation& preparation) {
-  return {{"radius_m", preparation.radius_m}, {"ndwi_min", or_null(preparation.ndwi_min)}};
+  return {{"radius_m", preparation.radius_m},
+          {"ndwi_min", or_null(preparation.ndwi_min)},
+          {"steps", steps_text(preparation)}};
 }
 
 std::string lay_out(const JsonOut& object) { return lay_out_within(object, "") + "\n"; }

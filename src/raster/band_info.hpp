@@ -8,13 +8,17 @@ class GDALDataset;
 
 namespace limno {
 
-/// What a user can say about an image. Each overrides the file's own metadata.
+/// What a user can say about an image. Each overrides the file's own metadata, except the camera.
 struct ImageOptions {
   /// A wavelength in nm, `_` or `alpha` for each band, separated by commas.
   std::string bands;
   /// reflectance = value × scale + offset.
   std::optional<double> scale;
   std::optional<double> offset;
+  /// Gives wavelengths to bands that have only a name, or nothing.
+  std::string camera;
+  /// That sum is Rrs, and so is multiplied by π.
+  bool is_rrs = false;
 };
 
 struct BandInfo {
@@ -29,11 +33,25 @@ struct BandInfo {
   /// Unset for whole numbers whose scale nobody has given. It is never guessed.
   std::optional<double> scale;
   double offset = 0;
+  /// value × scale + offset is Rrs.
+  bool is_rrs = false;
   std::optional<float> nodata;
   /// The top value of a whole-number type.
   std::optional<float> saturation;
+
+  /// Reflectance = value × gain + base.
+  [[nodiscard]] double gain() const;
+  [[nodiscard]] double base() const;
 };
 
-std::vector<BandInfo> describe_bands(GDALDataset& dataset, const ImageOptions& options);
+struct FileBands {
+  std::vector<BandInfo> bands;
+  /// Why no band has a wavelength, and the remedy.
+  std::string unsettled;
+  std::vector<std::string> warnings;
+};
+
+/// `file_name` is without its folder and extension. It labels a file of one band, and names a Landsat product.
+FileBands describe_bands(GDALDataset& dataset, const std::string& file_name, const ImageOptions& options);
 
 }  // namespace limno

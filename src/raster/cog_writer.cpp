@@ -43,8 +43,10 @@ CogWriter::CogWriter(Layer layer, const Grid& grid, int tile_width, int tile_hei
   require_written(working_ != nullptr, layer_.path);
 
   std::array<double, 6> transform = grid.placement.transform;
-  GDALSetGeoTransform(working_.get(), transform.data());
-  working_->SetSpatialRef(&grid.placement.crs.reference());
+  if (!grid.placement.crs.reference().IsEmpty()) {
+    GDALSetGeoTransform(working_.get(), transform.data());
+    working_->SetSpatialRef(&grid.placement.crs.reference());
+  }
   set_metadata(*working_, layer_.metadata);
   for (GDALRasterBand* band : working_->GetBands()) {
     const LayerBand& described = layer_.bands[static_cast<std::size_t>(band->GetBand() - 1)];
@@ -66,6 +68,11 @@ void CogWriter::write_block(Window tile, std::size_t band, void* data) {
 
 void CogWriter::finish(const Progress& progress) {
   require_written(working_->FlushCache() == CE_None, layer_.path);
+  if (!layer_.is_for_viewing) {
+    close_written(std::move(working_), layer_.path);
+    std::filesystem::rename(working_path_, layer_.path);
+    return;
+  }
   release_cache();
   // DEFLATE is the compression that every GIS reads.
   CPLStringList options{"COMPRESS=DEFLATE", "LEVEL=1", "BIGTIFF=IF_SAFER"};

@@ -27,6 +27,8 @@ struct Layer {
   /// value, and overviews pick among them.
   std::optional<std::uint16_t> nodata_code;
   Metadata metadata;
+  /// Otherwise the working file is the result: uncompressed, with no overviews, and cheap for hundreds of bands.
+  bool is_for_viewing = true;
 };
 
 /// Writes a Cloud Optimized GeoTIFF from tiles that arrive in any order, from any thread. They are kept uncompressed in

@@ -40,6 +40,24 @@ PixelSize Placement::pixel_size(Point pixel) const {
           .mirrored = signed_area < 0};
 }
 
+std::vector<Window> cut_up(Window window, int width, int height) {
+  std::vector<Window> pieces;
+  for (int y = window.y; y < window.y + window.height; y += height) {
+    for (int x = window.x; x < window.x + window.width; x += width)
+      pieces.push_back(Window{x, y, width, height}.within(window));
+  }
+  return pieces;
+}
+
+std::vector<Pixel> lattice_within(Window window, int step) {
+  const auto first = [&](int start) { return (start + step - 1 - step / 2) / step * step + step / 2; };
+  std::vector<Pixel> pixels;
+  for (int y = first(window.y); y < window.y + window.height; y += step) {
+    for (int x = first(window.x); x < window.x + window.width; x += step) pixels.push_back({x, y});
+  }
+  return pixels;
+}
+
 std::vector<Pixel> scattered_pixels(Window window, std::size_t count) {
   // Steps of the plastic number's inverse powers leave no stripes, in two dimensions as the golden ratio does in one.
   constexpr double plastic = 1.324717957244746;

@@ -30,6 +30,16 @@ struct Window {
   [[nodiscard]] Window grown(int across, int down) const {
     return {x - across, y - down, width + 2 * across, height + 2 * down};
   }
+  [[nodiscard]] bool contains(Pixel pixel) const {
+    return pixel.column >= x && pixel.column < x + width && pixel.row >= y && pixel.row < y + height;
+  }
+  /// The smallest window that holds both.
+  [[nodiscard]] Window joined(Window other) const {
+    const int left = std::min(x, other.x);
+    const int top = std::min(y, other.y);
+    return {left, top, std::max(x + width, other.x + other.width) - left,
+            std::max(y + height, other.y + other.height) - top};
+  }
   [[nodiscard]] Window within(Window other) const {
     const int left = std::max(x, other.x);
     const int top = std::max(y, other.y);
@@ -37,6 +47,14 @@ struct Window {
             std::max(0, std::min(y + height, other.y + other.height) - top)};
   }
 };
+
+inline constexpr std::size_t max_image_pixels = 100'000'000'000;
+
+/// Pieces of at most `width` by `height`, row by row.
+std::vector<Window> cut_up(Window window, int width, int height);
+
+/// Those in `window` of the centres of an image's squares of `step` pixels.
+std::vector<Pixel> lattice_within(Window window, int step);
 
 /// Pixels spread evenly over a window, however few of the first are taken.
 std::vector<Pixel> scattered_pixels(Window window, std::size_t count);

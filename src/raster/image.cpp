@@ -1,9 +1,8 @@
 #include "raster/image.hpp"
 
-#include <gdal_priv.h>
-
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -12,127 +11,169 @@
 namespace limno {
 namespace {
 
-bool read_band(GDALRasterBand& band, Window window, std::span<float> values, int width, int height) {
-  return band.RasterIO(GF_Read, window.x, window.y, window.width, window.height, values.data(), width, height,
-                       GDT_Float32, 0, 0, nullptr) == CE_None;
+constexpr double max_shrink = 200;
+/// How many of the mosaic's values are held at once while resampling.
+constexpr double resampling_values = 4e6;
+
+/// The first of the finer pixels whose centre is in coarse pixel `index`.
+int first_within(int index, double shrink) { return static_cast<int>(std::ceil(index * shrink - 0.5)); }
+
+/// Unlike a mean, it keeps sparkle out of the water around it.
+float median_within(std::span<const float> values, Window source, Window cell, std::vector<float>& scratch) {
+  scratch.clear();
+  for (int y = cell.y; y < cell.y + cell.height; ++y) {
+    for (const float value : values.subspan(source.index(cell.x, y), static_cast<std::size_t>(cell.width))) {
+      if (!std::isnan(value)) scratch.push_back(value);
+    }
+  }
+  if (scratch.empty()) return NAN;
+  const auto middle = scratch.begin() + std::ssize(scratch) / 2;
+  std::ranges::nth_element(scratch, middle);
+  return scratch.size() % 2 == 1 ? *middle : (*middle + *std::max_element(scratch.begin(), middle)) / 2;
 }
 
 }  // namespace
 
-Image::Image(const Path& path, const ImageOptions& options)
-    : path_(path), name_(shown(path)), dataset_(try_open(path, DatasetKind::raster)) {
-  if (!dataset_) {
-    const std::string cause = take_gdal_failure();
-    require_exists(path);
-    if (std::filesystem::is_directory(path))
-      fail("{} is a folder. Give one image that holds all the bands (gdalbuildvrt -separate makes one)", name_);
-    fail("{}: this is not an image that GDAL can open ({}). Check that it is the right file", name_, cause);
-  }
-  if (dataset_->GetRasterCount() == 0)
-    fail("{}: the file has no bands of its own. Give one of the subdatasets that gdalinfo lists", name_);
-  bands_ = with_place(name_, [&] { return describe_bands(*dataset_, options); });
+Image::Image(const Path& path, const ImageOptions& options, const Preparation& preparation)
+    : mosaic_(path, options), bands_(mosaic_.described().bands), whole_(mosaic_.whole()) {
+  if (preparation.resolution_m > 0) resample_to(preparation.resolution_m);
+  if (!preparation.to_camera.empty()) convolve_to(find_camera(preparation.to_camera));
 }
 
-Window Image::whole() const { return {0, 0, dataset_->GetRasterXSize(), dataset_->GetRasterYSize()}; }
+void Image::resample_to(double resolution_m) {
+  const PixelSize pixel = grid().pixel;
+  const auto shrink_of = [&](double pixel_m) {
+    const double shrink = resolution_m / pixel_m;
+    if (shrink > max_shrink)
+      fail("{}: a resolution of {} m is over {} of its pixels, which is the limit. Choose a finer one", name(),
+           resolution_m, max_shrink);
+    // A projection stretches pixels slightly.
+    return std::max(1.0, std::abs(shrink / std::round(shrink) - 1) < 0.003 ? std::round(shrink) : shrink);
+  };
+  shrink_ = {shrink_of(pixel.width_m), shrink_of(pixel.height_m)};
+  whole_.width = static_cast<int>((whole_.width - 0.5) / shrink_.x) + 1;
+  whole_.height = static_cast<int>((whole_.height - 0.5) / shrink_.y) + 1;
+}
+
+/// An image whose bands are already broad stays as it is.
+void Image::convolve_to(const Camera& camera) {
+  narrow_ = spectral_bands();
+  mixes_ = mixes_for(camera, wavelengths_of(narrow_));
+  if (mixes_.empty()) return;
+  bands_.clear();
+  for (const Mix& mix : mixes_) {
+    BandInfo band = narrow_[mix.sources.front()];
+    band.number = static_cast<int>(bands_.size()) + 1;
+    band.description = fmt::format("{} from {}", camera.name(), counted(mix.sources.size(), "band"));
+    band.wavelength_nm = band.labelled_nm = mix.centre_nm;
+    bands_.push_back(std::move(band));
+  }
+}
 
 Storage Image::storage() const {
-  Storage storage;
-  dataset_->GetRasterBand(1)->GetBlockSize(&storage.block_width, &storage.block_height);
-  for (GDALRasterBand* band : dataset_->GetBands())
-    storage.pixel_bytes += static_cast<std::size_t>(GDALGetDataTypeSizeBytes(band->GetRasterDataType()));
-  return storage;
-}
-
-std::string Image::format() const {
-  return fmt::format("{}, {}", dataset_->GetDriverName(),
-                     GDALGetDataTypeName(dataset_->GetRasterBand(1)->GetRasterDataType()));
-}
-
-std::optional<Date> Image::date() const {
-  // TIFF's own date tag is not used: it says when the mosaic was made, not when it was flown.
-  const char* acquired = dataset_->GetMetadataItem("ACQUISITIONDATETIME", "IMAGERY");
-  return find_date(acquired ? acquired : path_.filename().string());
+  const Storage stored = mosaic_.storage();
+  return {.block_width = stored.block_width >= mosaic_.whole().width
+                             ? whole_.width
+                             : std::max(1, static_cast<int>(stored.block_width / shrink_.x)),
+          .block_height = std::max(1, static_cast<int>(stored.block_height / shrink_.y)),
+          .pixel_bytes = static_cast<std::size_t>(static_cast<double>(stored.pixel_bytes) * shrink_.x * shrink_.y)};
 }
 
 std::vector<std::string> Image::warnings() const {
   std::vector<std::string> warnings;
-  for (const BandInfo& band : bands_) {
-    if (!band.wavelength_nm || !band.labelled_nm ||
-        std::abs(*band.wavelength_nm - *band.labelled_nm) <= band_tolerance_nm)
-      continue;
-    warnings.push_back(fmt::format("{}: band {} is labelled {} nm, and is read as the {} nm that --bands gives", name_,
-                                   band.number, band_name(*band.labelled_nm), band_name(*band.wavelength_nm)));
-  }
+  for (const std::string& warning : mosaic_.described().warnings) warnings.push_back(name() + ": " + warning);
   return warnings;
 }
 
 Grid Image::grid() const {
-  std::array<double, 6> transform{};
-  const OGRSpatialReference* reference = dataset_->GetSpatialRef();
-  if (!reference || reference->IsEmpty() || GDALGetGeoTransform(dataset_.get(), transform.data()) != CE_None) {
-    fail("{}: the image has no coordinate system or no position. Export it as a georeferenced orthomosaic", name_);
+  const std::optional<Placement>& placement = mosaic_.placement();
+  if (!placement)
+    fail("{}: the image has no coordinate system or no position. Export it as a georeferenced orthomosaic", name());
+  Grid grid{.width = whole_.width, .height = whole_.height, .placement = *placement};
+  for (const std::size_t row : {0UZ, 3UZ}) {
+    grid.placement.transform.at(row + 1) *= shrink_.x;
+    grid.placement.transform.at(row + 2) *= shrink_.y;
   }
-  const Window all = whole();
-  Grid grid{
-      .width = all.width, .height = all.height, .placement = Placement{.crs = Crs(*reference), .transform = transform}};
-  grid.pixel = with_place(name_, [&] { return grid.placement.pixel_size({all.width / 2.0, all.height / 2.0}); });
+  grid.pixel = with_place(name(), [&] { return grid.placement.pixel_size({whole_.width / 2.0, whole_.height / 2.0}); });
   return grid;
 }
 
+std::vector<BandInfo> Image::labelled_bands() const {
+  std::vector<BandInfo> labelled = bands_;
+  std::erase_if(labelled, [](const BandInfo& band) { return !band.wavelength_nm; });
+  if (labelled.empty()) fail("{}: {}", name(), mosaic_.described().unsettled);
+  std::ranges::sort(labelled, {}, &BandInfo::wavelength_nm);
+  return labelled;
+}
+
 std::vector<BandInfo> Image::spectral_bands() const {
-  std::vector<BandInfo> spectral = bands_;
-  std::erase_if(spectral, [](const BandInfo& band) { return !band.wavelength_nm; });
-  if (spectral.empty()) {
-    std::vector<std::string> descriptions;
-    for (const BandInfo& band : bands_) {
-      if (!band.description.empty()) descriptions.push_back(band.description);
-    }
-    fail(
-        "{}: none of its {} has a wavelength{}. Give them in nm, in the file's order, such as --bands "
-        "450,560,650,730,840 (_ skips a band)",
-        name_, counted(bands_.size(), "band"),
-        descriptions.empty() ? "" : " (they are named " + join_some(descriptions) + ")");
-  }
+  std::vector<BandInfo> spectral = labelled_bands();
+  if (mosaic_.holds_radiance())
+    fail("{}: the image holds radiance. Make it reflectance with limno calibrate --panels", name());
   if (std::ranges::any_of(spectral, [](const BandInfo& band) { return !band.scale; })) {
     fail(
         "{}: the image holds whole numbers and does not say how they become reflectance. Give --scale (and --offset): "
-        "Metashape and MicaSense use 3.0517578e-5 (1/32768), Sentinel-2 1e-4",
-        name_);
+        "Metashape and MicaSense use 3.0517578e-5 (1/32768), Sentinel-2 1e-4. Raw counts need limno calibrate",
+        name());
   }
-  std::ranges::sort(spectral, {}, &BandInfo::wavelength_nm);
   return spectral;
 }
 
-void Image::require_read(bool succeeded) const {
-  const std::string cause = take_gdal_failure();
-  if (!succeeded) fail("{}: the image is damaged or cut short ({}). Copy or export it again", name_, cause);
-}
-
-RawPixels Image::read(Window window, std::span<const BandInfo> bands) const {
-  RawPixels raw{.values = Matrix(window.size(), bands.size())};
-  std::vector<int> numbers;
-  for (const BandInfo& band : bands) numbers.push_back(band.number);
-
-  const std::scoped_lock lock(mutex_);
-  require_read(dataset_->RasterIO(GF_Read, window.x, window.y, window.width, window.height, raw.values.column(0).data(),
-                                  window.width, window.height, GDT_Float32, static_cast<int>(numbers.size()),
-                                  numbers.data(), 0, 0, 0, nullptr) == CE_None);
-  // GDAL's own mask knows alpha only in images of two or four bands.
-  const auto alpha = std::ranges::find(bands_, true, &BandInfo::is_alpha);
-  GDALRasterBand* first = dataset_->GetRasterBand(numbers.front());
-  GDALRasterBand* mask = alpha == bands_.end() ? nullptr : dataset_->GetRasterBand(alpha->number);
-  if (!mask && first->GetMaskFlags() == GMF_PER_DATASET) mask = first->GetMaskBand();
-  if (mask) {
-    raw.visible.resize(window.size());
-    require_read(read_band(*mask, window, raw.visible, window.width, window.height));
+Matrix Image::read_resampled(Window window, std::span<const BandInfo> bands) const {
+  if (shrink_.x == 1 && shrink_.y == 1) return mosaic_.read(window, bands);
+  const auto finer = [&](Window coarse) {
+    const int left = first_within(coarse.x, shrink_.x);
+    const int top = first_within(coarse.y, shrink_.y);
+    return Window{left, top, first_within(coarse.x + coarse.width, shrink_.x) - left,
+                  first_within(coarse.y + coarse.height, shrink_.y) - top}
+        .within(mosaic_.whole());
+  };
+  const int most_pixels =
+      std::max(1, static_cast<int>(resampling_values / (shrink_.x * shrink_.y * static_cast<double>(bands.size()))));
+  const int across = std::min(window.width, most_pixels);
+  const int down = most_pixels / across;
+  Matrix values(window.size(), bands.size());
+  std::vector<float> scratch;
+  for (const Window piece : cut_up(window, across, down)) {
+    const Window source = finer(piece);
+    const Matrix fine = mosaic_.read(source, bands);
+    for (std::size_t b = 0; b < bands.size(); ++b) {
+      for (int y = piece.y; y < piece.y + piece.height; ++y) {
+        for (int x = piece.x; x < piece.x + piece.width; ++x)
+          values[window.index(x, y), b] = median_within(fine.column(b), source, finer({x, y, 1, 1}), scratch);
+      }
+    }
   }
-  return raw;
+  return values;
 }
 
-std::vector<float> Image::read_preview(int band, int width, int height) const {
-  std::vector<float> values(Window{0, 0, width, height}.size());
-  const std::scoped_lock lock(mutex_);
-  require_read(read_band(*dataset_->GetRasterBand(band), whole(), values, width, height));
+Matrix Image::read(Window window, std::span<const BandInfo> bands) const {
+  if (mixes_.empty()) return read_resampled(window, bands);
+  const auto mix_of = [&](const BandInfo& band) -> const Mix& {
+    return mixes_[static_cast<std::size_t>(band.number - 1)];
+  };
+  std::map<std::size_t, std::size_t> column_of;
+  std::vector<BandInfo> sources;
+  for (const BandInfo& band : bands) {
+    for (const std::size_t source : mix_of(band).sources) {
+      if (column_of.emplace(source, sources.size()).second) sources.push_back(narrow_[source]);
+    }
+  }
+  Matrix values(window.size(), bands.size());
+  const int rows =
+      std::max(1, static_cast<int>(resampling_values / static_cast<double>(sources.size()) / window.width));
+  for (const Window piece : cut_up(window, window.width, rows)) {
+    const Matrix narrow = read_resampled(piece, sources);
+    for (std::size_t b = 0; b < bands.size(); ++b) {
+      const Mix& mix = mix_of(bands[b]);
+      float* sums = values.column(b).data() + window.index(piece.x, piece.y);
+      for (std::size_t s = 0; s < mix.sources.size(); ++s) {
+        const float* source = narrow.column(column_of.at(mix.sources[s])).data();
+        const auto weight = static_cast<float>(mix.weights[s]);
+        for (std::size_t i = 0; i < piece.size(); ++i) sums[i] += weight * source[i];
+      }
+    }
+  }
   return values;
 }
 

@@ -1,66 +1,51 @@
 #pragma once
 
-#include <mutex>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "core/date.hpp"
-#include "core/matrix.hpp"
-#include "geo/gdal.hpp"
-#include "raster/band_info.hpp"
-#include "raster/grid.hpp"
+#include "raster/mosaic.hpp"
+#include "spectra/cameras.hpp"
+#include "spectra/preparation.hpp"
 
 namespace limno {
 
-/// The values of a window as stored, a row for each pixel.
-struct RawPixels {
-  Matrix values;
-  /// Zero where an alpha band or the file's mask hides the pixel; empty where there is neither.
-  std::vector<float> visible;
-};
-
-/// How a file's pixels lie on disk.
-struct Storage {
-  int block_width = 0;
-  int block_height = 0;
-  /// For all the bands.
-  std::size_t pixel_bytes = 0;
-};
-
-/// Any raster that GDAL opens. Any number of threads may read it.
+/// A flight's imagery at the resolution, and in the bands, that a preparation asks for. Any number of threads may read
+/// it.
 class Image {
  public:
-  Image(const Path& path, const ImageOptions& options);
+  Image(const Path& path, const ImageOptions& options, const Preparation& preparation = {});
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return mosaic_.name(); }
   [[nodiscard]] const std::vector<BandInfo>& bands() const { return bands_; }
-  [[nodiscard]] Window whole() const;
+  [[nodiscard]] Window whole() const { return whole_; }
   [[nodiscard]] Storage storage() const;
-  /// "GTiff, Float32".
-  [[nodiscard]] std::string format() const;
-  /// From its metadata, or else its file name.
-  [[nodiscard]] std::optional<Date> date() const;
-  /// Where the user's wavelengths disagree with the file's.
+  [[nodiscard]] std::string format() const { return mosaic_.format(); }
+  [[nodiscard]] std::optional<Date> date() const { return mosaic_.date(); }
+  [[nodiscard]] bool is_georeferenced() const { return mosaic_.placement().has_value(); }
+  [[nodiscard]] bool is_convolved() const { return !mixes_.empty(); }
+  /// What was assumed of the bands, and where the user's word on them disagrees with the file's.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// Fails unless the image is georeferenced.
   [[nodiscard]] Grid grid() const;
-  /// The bands that have a wavelength, in its order. Fails if there are none, or if their scale is unknown.
+  /// The bands that have a wavelength, in its order. Fails if there are none.
+  [[nodiscard]] std::vector<BandInfo> labelled_bands() const;
+  /// The same, and fails unless they are known to hold reflectance.
   [[nodiscard]] std::vector<BandInfo> spectral_bands() const;
 
-  [[nodiscard]] RawPixels read(Window window, std::span<const BandInfo> bands) const;
-  /// The whole of one band at a smaller size, by nearest pixel or from its overviews.
-  [[nodiscard]] std::vector<float> read_preview(int band, int width, int height) const;
+  /// As RasterFile's. Only `bands`, or those that they are mixed from, are read.
+  [[nodiscard]] Matrix read(Window window, std::span<const BandInfo> bands) const;
 
  private:
-  void require_read(bool succeeded) const;
+  void resample_to(double resolution_m);
+  void convolve_to(const Camera& camera);
+  [[nodiscard]] Matrix read_resampled(Window window, std::span<const BandInfo> bands) const;
 
-  Path path_;
-  std::string name_;
-  Dataset dataset_;
+  Mosaic mosaic_;
   std::vector<BandInfo> bands_;
-  mutable std::mutex mutex_;
+  Window whole_;
+  /// How many of the mosaic's pixels one of the image's spans, across and down.
+  Point shrink_{1, 1};
+  /// For each band, if the image is convolved; their sources are among `narrow_`.
+  std::vector<Mix> mixes_;
+  std::vector<BandInfo> narrow_;
 };
 
 std::vector<double> wavelengths_of(std::span<const BandInfo> bands);

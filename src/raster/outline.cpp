@@ -41,7 +41,7 @@ bool overlaps(const OGRGeometry& polygon, Window window) {
 
 }  // namespace
 
-Outline::Outline(const Path& path, const Grid& grid) {
+Outline::Outline(const Path& path, const Grid& grid, std::optional<std::size_t> only_feature) {
   require_exists(path);
   const Dataset dataset = try_open(path, DatasetKind::vector);
   if (!dataset)
@@ -51,8 +51,11 @@ Outline::Outline(const Path& path, const Grid& grid) {
   bool any_polygon = false;
   for (OGRLayer* layer : dataset->GetLayers()) {
     std::vector<std::shared_ptr<OGRGeometry>> polygons;
+    std::size_t position = 0;
     for (const auto& feature : *layer) {
-      if (feature->GetGeometryRef()) collect_polygons(*feature->GetGeometryRef(), polygons);
+      ++position;
+      if (feature->GetGeometryRef() && only_feature.value_or(position) == position)
+        collect_polygons(*feature->GetGeometryRef(), polygons);
     }
     if (const std::string cause = take_gdal_failure(); !cause.empty())
       fail("{}: the outline is damaged ({}). Save it again", shown(path), cause);
@@ -80,6 +83,19 @@ Outline::Outline(const Path& path, const Grid& grid) {
   if (polygons_.empty())
     fail("{}: the outline does not overlap the image. Check that it is the right lake, in the right coordinate system",
          shown(path));
+}
+
+Window Outline::bounds(Window whole) const {
+  OGREnvelope all;
+  for (const auto& polygon : polygons_) {
+    OGREnvelope box;
+    polygon->getEnvelope(&box);
+    all.Merge(box);
+  }
+  const auto within = [](double value, int length) { return static_cast<int>(std::clamp<double>(value, 0, length)); };
+  const int left = within(all.MinX, whole.width);
+  const int top = within(all.MinY, whole.height);
+  return {left, top, within(all.MaxX + 1, whole.width) - left, within(all.MaxY + 1, whole.height) - top};
 }
 
 std::vector<std::uint8_t> Outline::rasterise(Window window) const {

@@ -14,7 +14,11 @@ namespace limno {
 /// The polygons of a vector file, laid on an image's grid. Holes are islands.
 class Outline {
  public:
-  Outline(const Path& path, const Grid& grid);
+  /// Of all the features, or only of the one at a position in its layer, from 1.
+  Outline(const Path& path, const Grid& grid, std::optional<std::size_t> only_feature = std::nullopt);
+
+  /// The pixels that its polygons can touch.
+  [[nodiscard]] Window bounds(Window whole) const;
 
   /// 1 for each pixel whose centre is inside a polygon.
   [[nodiscard]] std::vector<std::uint8_t> rasterise(Window window) const;

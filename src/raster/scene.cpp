@@ -4,104 +4,168 @@
 #include <cmath>
 #include <limits>
 
-#include "spectra/bands.hpp"
+#include "core/error.hpp"
+#include "raster/morphology.hpp"
 
 namespace limno {
 namespace {
 
-// Within an outline the user has vouched for the water, so NDWI removes only what is plainly land or leaves: very
-// turbid water and scum reach about -0.2, and vegetation is below -0.4.
-constexpr double ndwi_min_within_outline = -0.3;
+constexpr int max_shore_pixels = 300;
 
-constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+Patch cropped(Patch patch, Window window) {
+  if (window.size() == patch.window.size()) return patch;
+  Patch inner{.window = window,
+              .reflectance = Matrix(window.size(), patch.reflectance.columns()),
+              .flags = std::vector<Flags>(window.size())};
+  for (int y = window.y; y < window.y + window.height; ++y) {
+    const std::size_t from = patch.window.index(window.x, y);
+    const std::size_t to = window.index(window.x, y);
+    std::copy_n(patch.flags.data() + from, window.width, inner.flags.data() + to);
+    for (std::size_t c = 0; c < patch.reflectance.columns(); ++c)
+      std::copy_n(patch.reflectance.column(c).data() + from, window.width, inner.reflectance.column(c).data() + to);
+  }
+  return inner;
+}
 
 }  // namespace
 
-Scene::Scene(const Image& image, std::vector<BandInfo> bands, std::size_t judged, const Path& outline,
-             std::optional<double> ndwi_min)
-    : image_(&image),
-      grid_(image.grid()),
-      bands_(std::move(bands)),
-      judged_(all_rows(judged)),
-      ndwi_min_(static_cast<float>(ndwi_min.value_or(outline.empty() ? 0 : ndwi_min_within_outline))) {
+Scenery::Scenery(const Path& image, const ImageOptions& options, const Path& outline, const Preparation& preparation)
+    : image_(image, options, preparation), grid_(image_.grid()), preparation_(preparation) {
+  const KeyBands key(image_.spectral_bands());
+  if (preparation.shore_m > max_shore_pixels * std::min(grid_.pixel.width_m, grid_.pixel.height_m)) {
+    fail(
+        "{}: a shore buffer of {} m is over {} pixels, which is the limit. Give a smaller --shore, or a coarser "
+        "--resolution",
+        image_.name(), preparation.shore_m, max_shore_pixels);
+  }
   if (!outline.empty()) outline_.emplace(outline, grid_);
-  const std::vector<BandInfo> all = image.spectral_bands();
-  const auto green = nearest_band(wavelengths_of(all), 560, {520, 600});
-  const auto nir = nearest_band(wavelengths_of(all), 840, {760, 900});
-  if (green && nir) green_and_nir_ = {judged_column(all[*green]), judged_column(all[*nir])};
+  auto levels = attempt([&] { return measure_levels(image_, this->outline(), options, preparation); });
+  if (!levels) fail("{}{}", levels.error().starts_with(image_.name()) ? "" : image_.name() + ": ", levels.error());
+  levels_ = std::move(*levels);
+  if (preparation.shadow == Shadow::mask && is_fine() && levels_.has_land && key.green && key.nir)
+    shadows_.emplace(image_, this->outline(), levels_.ndwi_min);
 }
 
-std::size_t Scene::judged_column(const BandInfo& band) {
+std::vector<std::string> Scenery::warnings() const {
+  std::vector<std::string> warnings = image_.warnings();
+  for (const std::string& warning : levels_.warnings) warnings.push_back(image_.name() + ": " + warning);
+  return warnings;
+}
+
+Scene::Scene(const Scenery& scenery, std::vector<BandInfo> bands, std::size_t judged)
+    : scenery_(&scenery),
+      bands_(std::move(bands)),
+      judged_(all_rows(judged)),
+      margin_(shore_reach(scenery.preparation().shore_m, scenery.grid().pixel)) {
+  const KeyBands key(scenery.image().spectral_bands());
+  if (!key.green || !key.nir) return;
+  has_ndwi_ = true;
+  green_ = judged_column(*key.green);
+  nir_ = judged_column(*key.nir);
+  if (key.swir) swir_ = column_for(*key.swir);
+  masks_sparkle_ = scenery.preparation().glint == Glint::mask && scenery.is_fine();
+  if (masks_sparkle_) margin_ = {std::max(margin_.column, sparkle_reach), std::max(margin_.row, sparkle_reach)};
+}
+
+std::size_t Scene::column_for(const BandInfo& band) {
   const auto column =
       static_cast<std::size_t>(std::ranges::find(bands_, band.number, &BandInfo::number) - bands_.begin());
   if (column == bands_.size()) bands_.push_back(band);
+  return column;
+}
+
+std::size_t Scene::judged_column(const BandInfo& band) {
+  const std::size_t column = column_for(band);
   if (!std::ranges::contains(judged_, column)) judged_.push_back(column);
   return column;
 }
 
-/// Stitchers pad with one undeclared value in every band: 0, the top of the type, or something like -10000.
-void Scene::flag_fill(Patch& patch) const {
-  const std::size_t pixels = patch.flags.size();
-  const float* first = patch.reflectance.column(judged_.front()).data();
-  const float top = bands_[judged_.front()].saturation.value_or(1e9F);
-  std::vector<Flags> fill(pixels);
-  for (std::size_t i = 0; i < pixels; ++i)
-    fill[i] = first[i] == 0 || first[i] >= top || first[i] <= -999 ? flag::no_data : 0;
-  for (const std::size_t column : judged_) {
-    const float* values = patch.reflectance.column(column).data();
-    for (std::size_t i = 0; i < pixels; ++i) fill[i] = values[i] == first[i] ? fill[i] : 0;
-  }
-  for (std::size_t i = 0; i < pixels; ++i) patch.flags[i] |= fill[i];
-}
-
-void Scene::calibrate(Patch& patch) const {
+void Scene::flag_faults(Patch& patch) const {
   for (std::size_t column = 0; column < bands_.size(); ++column) {
-    const BandInfo& band = bands_[column];
-    const float nodata = band.nodata.value_or(missing);
-    const float saturation = band.saturation.value_or(missing);
-    const double scale = band.scale.value_or(1);
-    const double offset = band.offset;
     const Flags counts = std::ranges::contains(judged_, column) ? flag::masked : 0;
     float* values = patch.reflectance.column(column).data();
     Flags* flags = patch.flags.data();
     for (std::size_t i = 0, pixels = patch.flags.size(); i < pixels; ++i) {
-      const float raw = values[i];
-      const auto reflectance = static_cast<float>(raw * scale + offset);
-      const Flags unreal = raw == saturation || is_impossible(reflectance) ? flag::impossible : 0;
-      const Flags fault = raw == nodata || !std::isfinite(raw) ? flag::no_data : unreal;
+      const Flags unreal = is_impossible(values[i]) ? flag::impossible : 0;
+      const Flags fault = std::isnan(values[i]) ? flag::no_data : unreal;
       flags[i] |= fault & counts;
-      values[i] = fault ? missing : reflectance;
+      values[i] = fault ? std::numeric_limits<float>::quiet_NaN() : values[i];
     }
   }
 }
 
 void Scene::flag_land(Patch& patch) const {
-  if (!green_and_nir_) return;
-  const float* green = patch.reflectance.column(green_and_nir_->first).data();
-  const float* nir = patch.reflectance.column(green_and_nir_->second).data();
-  const float lowest = ndwi_min_;
+  if (const Outline* outline = scenery_->outline()) {
+    const std::vector<std::uint8_t> inside = outline->rasterise(patch.window);
+    for (std::size_t i = 0; i < inside.size(); ++i) patch.flags[i] |= inside[i] ? 0 : flag::outside_outline;
+  }
+  if (!has_ndwi_) return;
+  const float* green = patch.reflectance.column(green_).data();
+  const float* nir = patch.reflectance.column(nir_).data();
+  const float lowest = scenery_->levels().ndwi_min;
   Flags* flags = patch.flags.data();
   for (std::size_t i = 0, pixels = patch.flags.size(); i < pixels; ++i) {
     const float index = ndwi(green[i], nir[i]);
     const Flags doubtful = index <= 0 ? flag::turbid : 0;
     flags[i] |= index <= lowest ? flag::not_water : doubtful;
   }
+  if (const auto highest = scenery_->levels().highest_swir) {
+    const std::span<const float> swir = patch.reflectance.column(swir_);
+    for (std::size_t i = 0; i < swir.size(); ++i)
+      flags[i] |= swir[i] > *highest && 2 * swir[i] > nir[i] ? flag::not_water : 0;
+  }
+}
+
+/// Sparkle is small and white. Scum is small too, but much brighter in near-infrared than in green.
+void Scene::flag_sparkle(Patch& patch) const {
+  // Noise grows with the signal.
+  constexpr float least_share = 0.2F;
+  const std::span<const float> nir = patch.reflectance.column(nir_);
+  std::vector<float> heights = sparkle_heights(nir, patch.window);
+  const float least = scenery_->levels().least_sparkle;
+  for (std::size_t i = 0; i < heights.size(); ++i)
+    heights[i] = heights[i] > least && heights[i] > least_share * nir[i] ? heights[i] : 0;
+  if (std::ranges::count(heights, 0.0F) == std::ssize(heights)) return;
+  const std::vector<float> in_green = sparkle_heights(patch.reflectance.column(green_), patch.window);
+  for (std::size_t i = 0; i < heights.size(); ++i)
+    patch.flags[i] |= heights[i] > 0 && 2 * in_green[i] > heights[i] ? flag::glint : 0;
+}
+
+void Scene::correct_glint(Patch& patch) const {
+  const SceneLevels& levels = scenery_->levels();
+  const bool by_slope = scenery_->preparation().glint == Glint::hedley;
+  // What is left of near-infrared stays clear of the floor, which would flag every pixel.
+  const float clean = by_slope ? levels.clean_nir : 2 * reflectance_floor;
+  std::vector<float> excess(patch.flags.size());
+  for (std::size_t i = 0; i < excess.size(); ++i) {
+    excess[i] = patch.flags[i] & flag::masked ? 0 : std::max(0.0F, patch.reflectance[i, nir_] - clean);
+    if (excess[i] > reflectance_floor) patch.flags[i] |= flag::deglinted;
+  }
+  for (std::size_t column = 0; column < bands_.size(); ++column) {
+    const auto known = levels.glint_slopes.find(bands_[column].number);
+    const float slope = known == levels.glint_slopes.end() ? 1 : known->second;
+    for (std::size_t i = 0; i < excess.size(); ++i) patch.reflectance[i, column] -= slope * excess[i];
+  }
 }
 
 Patch Scene::read(Window window) const {
-  window = window.within(grid_.whole());
-  RawPixels raw = image_->read(window, bands_);
-  Patch patch{.window = window, .reflectance = std::move(raw.values), .flags = std::vector<Flags>(window.size())};
-  for (std::size_t i = 0; i < raw.visible.size(); ++i) patch.flags[i] = raw.visible[i] > 0 ? 0 : flag::no_data;
-  flag_fill(patch);
-  calibrate(patch);
+  window = window.within(grid().whole());
+  const Window wider = window.grown(margin_.column, margin_.row).within(grid().whole());
+  Patch patch{
+      .window = wider, .reflectance = scenery_->image().read(wider, bands_), .flags = std::vector<Flags>(wider.size())};
+  flag_faults(patch);
   flag_land(patch);
-  if (outline_) {
-    const std::vector<std::uint8_t> inside = outline_->rasterise(window);
-    for (std::size_t i = 0; i < inside.size(); ++i) patch.flags[i] |= inside[i] ? 0 : flag::outside_outline;
-  }
+  flag_shore(patch.flags, wider, scenery_->preparation().shore_m, grid().pixel);
+  if (masks_sparkle_) flag_sparkle(patch);
+  patch = cropped(std::move(patch), window);
+  if (const Shadows* shadows = scenery_->shadows())
+    shadows->mark(window, patch.reflectance.column(green_), patch.flags);
   // A masked pixel keeps one reason, its lowest bit, so that the reasons' areas add up.
-  for (Flags& flags : patch.flags) flags = static_cast<Flags>(flags & flag::masked ? flags & -flags : flags);
+  for (Flags& flags : patch.flags) {
+    const int reasons = flags & flag::masked;
+    flags = static_cast<Flags>(reasons != 0 ? reasons & -reasons : flags);
+  }
+  if (scenery_->preparation().corrects_glint()) correct_glint(patch);
   return patch;
 }
 

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "raster/image.hpp"
-#include "raster/outline.hpp"
+#include "raster/shadows.hpp"
 #include "spectra/reflectance.hpp"
 
 namespace limno {
@@ -16,35 +12,69 @@ struct Patch {
   std::vector<Flags> flags;
 };
 
-/// An image seen through its masks: the one place that decides which pixels are valid water, for `match` and `map`.
+/// An image with all that is known of it as a whole.
+class Scenery {
+ public:
+  /// An empty `outline` means none.
+  Scenery(const Path& image, const ImageOptions& options, const Path& outline, const Preparation& preparation);
+
+  [[nodiscard]] const Image& image() const { return image_; }
+  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Preparation& preparation() const { return preparation_; }
+  /// Null where there is none.
+  [[nodiscard]] const Outline* outline() const { return outline_ ? &*outline_ : nullptr; }
+  [[nodiscard]] const Shadows* shadows() const { return shadows_ ? &*shadows_ : nullptr; }
+  [[nodiscard]] const SceneLevels& levels() const { return levels_; }
+  /// Sparkle and shadow are lost within coarser pixels than a drone's.
+  [[nodiscard]] bool is_fine() const { return std::max(grid_.pixel.width_m, grid_.pixel.height_m) < 2.5; }
+  [[nodiscard]] std::vector<std::string> warnings() const;
+
+ private:
+  Image image_;
+  Grid grid_;
+  Preparation preparation_;
+  std::optional<Outline> outline_;
+  SceneLevels levels_;
+  std::optional<Shadows> shadows_;
+};
+
+/// Some bands of an image seen through its masks: the one place that decides which pixels are valid water, for `match`
+/// and `map`.
 class Scene {
  public:
   /// A patch's first columns are `bands`. Its pixels are judged on the first `judged` of them, and on green and
-  /// near-infrared for NDWI. `image` must outlive the scene. An empty `outline` means none.
-  Scene(const Image& image, std::vector<BandInfo> bands, std::size_t judged, const Path& outline,
-        std::optional<double> ndwi_min);
+  /// near-infrared. `scenery` must outlive the scene.
+  Scene(const Scenery& scenery, std::vector<BandInfo> bands, std::size_t judged);
 
-  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Grid& grid() const { return scenery_->grid(); }
   [[nodiscard]] std::size_t band_count() const { return bands_.size(); }
+  /// How many pixels around a window are read with it.
+  [[nodiscard]] int margin() const { return std::max(margin_.column, margin_.row); }
   /// False where there is no outline, no NDWI, and the user has not said that everything is water.
-  [[nodiscard]] bool can_find_water() const { return outline_ || green_and_nir_ || ndwi_min_ <= -1; }
+  [[nodiscard]] bool can_find_water() const {
+    return scenery_->outline() != nullptr || has_ndwi_ || scenery_->levels().ndwi_min <= -1;
+  }
 
-  /// The part of `window` that is on the image.
+  /// The part of `window` that is on the image. It does not depend on the window's size.
   [[nodiscard]] Patch read(Window window) const;
 
  private:
+  std::size_t column_for(const BandInfo& band);
   std::size_t judged_column(const BandInfo& band);
-  void flag_fill(Patch& patch) const;
-  void calibrate(Patch& patch) const;
+  void flag_faults(Patch& patch) const;
   void flag_land(Patch& patch) const;
+  void flag_sparkle(Patch& patch) const;
+  void correct_glint(Patch& patch) const;
 
-  const Image* image_;
-  Grid grid_;
+  const Scenery* scenery_;
   std::vector<BandInfo> bands_;
-  std::vector<std::size_t> judged_;
-  std::optional<std::pair<std::size_t, std::size_t>> green_and_nir_;
-  std::optional<Outline> outline_;
-  float ndwi_min_;
+  Rows judged_;
+  bool has_ndwi_ = false;
+  std::size_t green_ = 0;
+  std::size_t nir_ = 0;
+  std::size_t swir_ = 0;
+  bool masks_sparkle_ = false;
+  Pixel margin_;
 };
 
 }  // namespace limno

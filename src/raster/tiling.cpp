@@ -25,8 +25,6 @@ std::size_t working_bytes(int width, int height, std::size_t bands, int margin) 
 }  // namespace
 
 Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) {
-  if (whole.size() > max_image_pixels)
-    fail("the image has more than {} pixels, which is the limit. Crop it", max_image_pixels);
   // Tiles grow with the margin, so that reading it adds a bounded share to the work.
   int side = 256;
   while (side < 1024 && side < 4 * margin) side *= 2;

@@ -19,8 +19,6 @@ struct Tiling {
   std::size_t tile_bytes = 0;
 };
 
-inline constexpr std::size_t max_image_pixels = 100'000'000'000;
-
 /// Shapes the tiles to suit the file's blocks, the number of `bands` read, and a `margin` of pixels read around each.
 Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin);
 

@@ -107,6 +107,7 @@ std::string to_html(const Report& report) {
 
             {"seed", first.seed},
             {"radius_m", fmt::format("{:g}", first.preparation.radius_m)},
+            {"steps", escape_markup(steps_text(first.preparation))},
             {"simulated", report.simulated},
             {"extrapolated", report.extrapolated},
             {"samples_file", escape_markup(report.samples_file)},

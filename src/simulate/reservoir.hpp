@@ -56,6 +56,8 @@ class Reservoir {
   [[nodiscard]] WaterQuality truth(Point point) const;
   /// The chlorophyll that the flight's bloom adds.
   [[nodiscard]] double bloom_ug_l(Point point) const;
+  /// The share of the river's sediment that reaches a point.
+  [[nodiscard]] double plume(Point point) const;
   /// What the camera records, with sky reflection, glint, shadow and noise; NaN outside the flight's coverage.
   [[nodiscard]] Spectrum observe(Point point, Random& noise) const;
 
@@ -67,7 +69,7 @@ class Reservoir {
  private:
   /// A smooth random field of about unit variance; each `channel` is independent.
   [[nodiscard]] double field(Point point, double scale_m, std::uint64_t channel) const;
-  [[nodiscard]] double plume(Point point) const;
+
   [[nodiscard]] Water water(Point point) const;
 
   SimulatedFlight flight_;

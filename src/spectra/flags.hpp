@@ -24,11 +24,16 @@ inline constexpr Flags odd_shape = 256;
 inline constexpr Flags looks_higher = 512;
 inline constexpr Flags looks_lower = 1024;
 inline constexpr Flags out_of_reach = 2048;
+inline constexpr Flags glint = 4096;
+inline constexpr Flags shadow = 8192;
+inline constexpr Flags shore = 16384;
+inline constexpr Flags deglinted = 32768;
 
 /// A pixel with either of these gets a value only by extrapolating.
 inline constexpr Flags unsupported = beyond_samples | out_of_reach;
 /// A pixel with any of these is no part of a footprint, and gets no value.
-inline constexpr Flags masked = no_data | outside_outline | not_water | impossible;
+inline constexpr Flags masked = no_data | outside_outline | not_water | impossible | glint | shadow | shore;
+inline constexpr Flags land = outside_outline | not_water;
 }  // namespace flag
 
 struct FlagMeaning {
@@ -37,11 +42,11 @@ struct FlagMeaning {
   std::string_view meaning;
 };
 
-inline constexpr std::array<FlagMeaning, 12> flag_meanings{{
+inline constexpr std::array<FlagMeaning, 16> flag_meanings{{
     {flag::no_data, "no_data", "no data"},
     {flag::outside_outline, "outside_outline", "outside the water outline"},
     {flag::impossible, "impossible", "saturated, specular or impossible reflectance"},
-    {flag::not_water, "not_water", "not water, by NDWI"},
+    {flag::not_water, "not_water", "not water, by NDWI or short-wave infrared"},
     {flag::beyond_samples, "beyond_samples", "a spectrum unlike any sample's"},
     {flag::undefined, "undefined", "a formula of the model has no finite value"},
     {flag::floored, "floored", "a band near or below zero was raised to the floor"},
@@ -50,6 +55,10 @@ inline constexpr std::array<FlagMeaning, 12> flag_meanings{{
     {flag::looks_higher, "looks_higher", "beyond the samples, and looks higher than any of them"},
     {flag::looks_lower, "looks_lower", "beyond the samples, and looks lower than any of them"},
     {flag::out_of_reach, "out_of_reach", "too far from the flight's samples to be the water that they describe"},
+    {flag::glint, "glint", "sun glint"},
+    {flag::shadow, "shadow", "shadow"},
+    {flag::shore, "shore", "within the shore buffer"},
+    {flag::deglinted, "deglinted", "corrected for glint"},
 }};
 
 /// "beyond_samples;floored".

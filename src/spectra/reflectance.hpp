@@ -1,9 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 #include "spectra/flags.hpp"
+#include "spectra/preparation.hpp"
 
 // The rules for reflectance that match, fit, predict and map share.
 
@@ -33,16 +33,5 @@ inline float ndwi(float green, float nir) {
   nir = std::max(nir, reflectance_floor);
   return (green - nir) / (green + nir);
 }
-
-/// How pixels become a spectrum. A model records it, so that a map is prepared as the samples were.
-struct Preparation {
-  /// A spectrum is the median of each band over the valid water pixels within this distance.
-  double radius_m = 0;
-  /// Water has an NDWI above this. Unset, it is 0, or -0.3 within a water outline.
-  std::optional<double> ndwi_min;
-  bool operator==(const Preparation&) const = default;
-};
-
-inline constexpr double default_radius_m = 1;
 
 }  // namespace limno

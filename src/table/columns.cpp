@@ -21,7 +21,7 @@ bool is_descriptive(Role role) { return role < Role::band; }
 
 }  // namespace
 
-Columns::Columns(const Table& table, const std::vector<std::string>& units) : table_(&table) {
+Columns::Columns(const Table& table, const std::vector<std::string>& units) : table_(&table), declared_units_(units) {
   std::map<std::string, std::size_t> seen;
   for (const std::string& text : table.header) {
     meanings_.push_back({read_header(text), text});

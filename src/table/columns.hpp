@@ -39,6 +39,8 @@ class Columns {
   [[nodiscard]] std::vector<std::size_t> bands() const;
   [[nodiscard]] std::vector<double> wavelengths_nm() const;
 
+  [[nodiscard]] const std::vector<std::string>& declared_units() const { return declared_units_; }
+
   /// Skipped rows, and declared units that contradict their headers.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
@@ -58,6 +60,7 @@ class Columns {
   [[nodiscard]] Reading read_converted(std::size_t record, std::size_t column) const;
 
   const Table* table_;
+  std::vector<std::string> declared_units_;
   std::vector<ColumnMeaning> meanings_;
 };
 

@@ -22,7 +22,7 @@ constexpr std::string_view coordinate_endings =
 
 constexpr auto role_names = std::to_array<RoleNames>({
     {Role::id, "id sampleid sample samplename samplecode oid muestra 样品编号 编号", ""},
-    {Role::site, "site station point lake sitio estacion 站点 点位 采样点", "id name code no"},
+    {Role::site, "site station point lake sitio estacion punto 站点 点位 采样点", "id name code no"},
     {Role::flight, "flight vuelo 航次", "id name no"},
     {Role::date,
      "date dates sampledate samplingdate collectiondate datesampled datecollected datetime timestamp fecha 日期 "
@@ -31,6 +31,17 @@ constexpr auto role_names = std::to_array<RoleNames>({
     {Role::x, "lon longitude long lng longitud 经度 easting utme utmx x pointx", coordinate_endings},
     {Role::y, "lat latitude latitud 纬度 northing utmn utmy y pointy", coordinate_endings},
 });
+
+/// "Rrs_560", "Rrs(560)", "rhow_560".
+std::optional<Header> named_band(const std::string& text) {
+  std::string rest = fold(text);
+  const bool is_rrs = rest.starts_with("rrs");
+  if (!is_rrs && !rest.starts_with("rhow") && !rest.starts_with("rhos")) return std::nullopt;
+  rest.erase(0, is_rrs ? 3 : 4);
+  std::erase_if(rest, [](char c) { return std::string_view("_ ()[]").contains(c); });
+  return parse_wavelength(rest).transform(
+      [&](double nm) { return Header{.role = Role::band, .wavelength_nm = nm, .is_rrs = is_rrs}; });
+}
 
 /// The unit at the end of any header: "CDOM ppb", "Colour (Pt-Co)".
 std::optional<std::string> trailing_unit(const std::string& text) {
@@ -45,6 +56,7 @@ std::optional<std::string> trailing_unit(const std::string& text) {
 
 Header read_header(const std::string& text) {
   if (const auto nm = parse_wavelength(text)) return {.role = Role::band, .wavelength_nm = *nm};
+  if (const auto band = named_band(text)) return *band;
   const std::vector<std::string> words = words_of(text);
   Header unresolved{.unit = trailing_unit(text)};
 

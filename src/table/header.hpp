@@ -18,6 +18,8 @@ struct Header {
   /// Degrees west or south, as in "Longitude (W)".
   bool counts_backwards = false;
   double wavelength_nm = 0;
+  /// A band headed as "Rrs_560" is, which is reflectance divided by π.
+  bool is_rrs = false;
   /// Also set where the header starts with a parameter's name but goes on with something that is not one of its units,
   /// as "pH mV" does. The role is then `other`.
   const Parameter* parameter = nullptr;

@@ -39,8 +39,13 @@ std::optional<double> parse_plain(std::string_view text, DecimalMark mark) {
   return parse_double(at == text.size() ? *whole : *whole + "." + std::string(text.substr(at + 1)));
 }
 
-/// Takes a leading < or > off the text.
+/// Takes the sign of a limit off the text.
 Reading::Kind take_qualifier(std::string& text) {
+  // Chinese labs write a non-detect as its limit and an L.
+  if (text.size() > 1 && text.ends_with('l') && all_digits(text.substr(text.size() - 2, 1))) {
+    text.pop_back();
+    return Reading::Kind::below;
+  }
   for (const std::string_view sign : {"<=", "<", "≤", ">=", ">", "≥"}) {
     if (!text.starts_with(sign)) continue;
     text = std::string(trim(std::string_view(text).substr(sign.size())));

@@ -41,7 +41,7 @@ constexpr auto ph_units = std::to_array<UnitSpelling>({{"su units phunits stduni
 constexpr auto known = std::to_array<Parameter>({
     {"chla", "µg/L", 10'000, "chla chl chlorophyll chlorophylla clorofila clorofilaa 叶绿素a 叶绿素", pigment_units},
     {"tss", "mg/L", 50'000,
-     "tss tsm spm ss suspendedsolids totalsuspendedsolids totalsuspendedmatter solidossuspendidos 悬浮物",
+     "tss tsm spm ss suspendedsolids totalsuspendedsolids totalsuspendedmatter solidossuspendidos solsus 悬浮物",
      solids_units},
     {"tn", "mg/L", 100, "tn totaln totalnitrogen nitrogenototal 总氮", nitrogen_units},
     {"tp", "mg/L", 15, "tp totalp totalphosphorus fosforototal 总磷", phosphorus_units},

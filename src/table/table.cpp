@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "spectra/bands.hpp"
 #include "table/number.hpp"
 #include "table/sources.hpp"
 
@@ -22,6 +23,44 @@ Table read_source(const Path& path, const TableOptions& options) {
   return read_vector(path, options);
 }
 
+struct Renaming {
+  std::string header;
+  std::string name;
+  bool is_used = false;
+};
+
+void rename_columns(Table& table, std::vector<Renaming>& renamings) {
+  for (std::size_t c = table.header.size(); c-- > 0;) {
+    const auto renaming =
+        std::ranges::find(renamings, fold(table.header[c]), [](const Renaming& one) { return fold(one.header); });
+    if (renaming == renamings.end()) continue;
+    renaming->is_used = true;
+    table.header[c] = renaming->name;
+    if (renaming->name != "_") continue;
+    table.header.erase(table.header.begin() + static_cast<std::ptrdiff_t>(c));
+    for (Record& record : table.records) record.cells.erase(record.cells.begin() + static_cast<std::ptrdiff_t>(c));
+  }
+}
+
+Table read_one(const Path& path, const TableOptions& options, std::vector<Renaming>& renamings) {
+  require_exists(path);
+  Table table = read_source(path, options);
+  if (table.records.empty())
+    fail("{}: there are no rows of data under the header. Check that it is the right file", table.source);
+  rename_columns(table, renamings);
+  // In long form, the parameters' names become headers only now.
+  if (widen(table)) rename_columns(table, renamings);
+  for (std::string& header : table.header) {
+    if (options.is_rrs && parse_wavelength(header)) header.insert(0, "Rrs_");
+  }
+  if (!options.crs.empty() && table.crs.empty()) table.crs = options.crs;
+  table.date_order = options.date_order;
+  table.decimal_declared = options.decimal != DecimalMark::unknown;
+  table.decimals =
+      table.decimal_declared ? std::vector(table.header.size(), options.decimal) : find_decimal_marks(table);
+  return table;
+}
+
 }  // namespace
 
 std::string Table::place(std::size_t record) const {
@@ -34,15 +73,24 @@ void require_cells_within_limit(std::size_t cells, const std::string& source) {
 }
 
 Table read_table(const Path& path, const TableOptions& options) {
-  require_exists(path);
-  Table table = read_source(path, options);
-  if (table.records.empty())
-    fail("{}: there are no rows of data under the header. Check that it is the right file", table.source);
-  if (!options.crs.empty() && table.crs.empty()) table.crs = options.crs;
-  table.date_order = options.date_order;
-  table.decimal_declared = options.decimal != DecimalMark::unknown;
-  table.decimals =
-      table.decimal_declared ? std::vector(table.header.size(), options.decimal) : find_decimal_marks(table);
+  std::vector<Renaming> renamings;
+  for (const std::string& text : options.names) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || trim(text.substr(equals + 1)).empty())
+      fail_usage("\"{}\" does not name a column. Write HEADER=NAME, such as \"Clorofila (a)=chla ug/L\"", text);
+    renamings.push_back({.header = text.substr(0, equals), .name = std::string(trim(text.substr(equals + 1)))});
+  }
+  Table table = read_one(path, options, renamings);
+  if (!options.spectra.empty()) {
+    TableOptions its_own = options;
+    its_own.sheet.clear();
+    join_spectra(table, read_one(options.spectra, its_own, renamings));
+  }
+  for (const Renaming& renaming : renamings) {
+    if (!renaming.is_used)
+      fail("{}: there is no column \"{}\" to name. Choose from {}", table.source, renaming.header,
+           join_some(table.header, 40));
+  }
   return table;
 }
 

@@ -21,6 +21,12 @@ struct TableOptions {
   DateOrder date_order = DateOrder::unknown;
   /// Each is "COLUMN=UNIT".
   std::vector<std::string> units;
+  /// Each is "HEADER=NAME": the column is read as if it had that header, or dropped if that is "_".
+  std::vector<std::string> names;
+  /// A second table, whose bands are joined on by id.
+  Path spectra;
+  /// Bands whose headers are bare numbers hold Rrs.
+  bool is_rrs = false;
 };
 
 struct Record {

@@ -14,7 +14,7 @@ CompareResult compare_to_folder(const Path& table_path, const TableOptions& tabl
   const auto oversampling =
       std::ranges::find(contenders, true, [](const Contender& row) { return row.pipeline.steps.oversample; });
   const Steps& steps = (oversampling == contenders.end() ? contenders.back() : *oversampling).pipeline.steps;
-  Staging staging(folder, {table_path});
+  Staging staging(folder, {table_path, table_options.spectra});
   const Path page = staging.add("compare.html");
   const Table table = read_table(table_path, table_options);
   const Columns columns(table, table_options.units);

@@ -16,23 +16,22 @@ constexpr std::size_t probe_count = 600;
 constexpr std::size_t most_bands_to_swap = 12;
 
 /// Footprint medians as the image gives them, however impossible, on land and water alike.
-Matrix probe(const Image& image, const std::vector<BandInfo>& bands, const Path& outline, const Footprint& footprint) {
-  // Shrunk, no value is masked as impossible.
-  constexpr double shrink = 1e-9;
-  std::vector<BandInfo> shrunk = bands;
-  for (BandInfo& band : shrunk) {
-    band.scale = band.scale.value_or(1) * shrink;
-    band.offset *= shrink;
-  }
-  const Scene scene(image, shrunk, shrunk.size(), outline, -1);
+Matrix probe(const Scenery& scenery, const std::vector<BandInfo>& bands, const Footprint& footprint) {
+  const Window whole = scenery.grid().whole();
   std::vector<std::vector<float>> medians(bands.size());
   std::vector<std::uint32_t> pixels;
   std::vector<float> scratch;
-  for (const Pixel pixel : scattered_pixels(scene.grid().whole(), probe_count)) {
-    const Patch patch = scene.read(footprint.reach({pixel.column, pixel.row, 1, 1}));
+  for (const Pixel pixel : scattered_pixels(whole, probe_count)) {
+    const Window centre{pixel.column, pixel.row, 1, 1};
+    if (scenery.outline() && scenery.outline()->rasterise(centre).front() == 0) continue;
+    const Window window = footprint.reach(centre).within(whole);
+    const Patch patch{.window = window,
+                      .reflectance = scenery.image().read(window, bands),
+                      .flags = std::vector<Flags>(window.size())};
+    if (std::isnan(patch.reflectance[window.index(pixel.column, pixel.row), 0])) continue;
     footprint.gather(patch, pixel.column, pixel.row, pixels);
-    for (std::size_t band = 0; !pixels.empty() && band < bands.size(); ++band)
-      medians[band].push_back(static_cast<float>(median_of(patch.reflectance.column(band), pixels, scratch) / shrink));
+    for (std::size_t band = 0; band < bands.size(); ++band)
+      medians[band].push_back(median_of(patch.reflectance.column(band), pixels, scratch));
   }
   Matrix spectra(medians.front().size(), 0);
   for (const std::vector<float>& column : medians) spectra.append_column(column);
@@ -62,7 +61,8 @@ std::vector<Correction> list_corrections(const Model& model, const BandInfo& fir
     add_factor(1 / factor, how, why, favour);
     add_factor(factor, how, why, favour);
   };
-  add_both_ways(std::numbers::pi, "π", ", as when reflectance and Rrs are mixed up", 1);
+  add_factor(1 / std::numbers::pi, "π", ", as when the samples were Rrs (fit them with --rrs, or change the image)", 1);
+  add_factor(std::numbers::pi, "π", ", as when the image holds Rrs (--rrs says so)", 1);
   for (const double full_scale : {100, 10'000, 32'768, 65'535})
     add_both_ways(full_scale, fmt::format("{}", full_scale), "", 1);
   add_both_ways(3.2768, "3.28", ", as when scales of 10000 and 32768 are mixed up", 1);
@@ -128,9 +128,9 @@ Agreement try_correction(const Predictor& predictor, const Matrix& spectra, cons
 
 }  // namespace
 
-std::optional<std::string> diagnose(const Model& model, const Image& image, const std::vector<BandInfo>& bands,
-                                    const Path& outline, const Footprint& footprint, double water_share) {
-  const Matrix spectra = probe(image, bands, outline, footprint);
+std::optional<std::string> diagnose(const Model& model, const Scenery& scenery, const std::vector<BandInfo>& bands,
+                                    const Footprint& footprint, double water_share) {
+  const Matrix spectra = probe(scenery, bands, footprint);
   const Predictor predictor(model, model.general);
   const double enough = std::max({3.0, 1.5 * try_correction(predictor, spectra, {}).inside,
                                   0.6 * water_share * static_cast<double>(spectra.rows())});

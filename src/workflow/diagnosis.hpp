@@ -8,7 +8,7 @@ namespace limno {
 /// across an image, and names the one whose correction makes the most of them like the samples, with its remedy, and
 /// other common ones that fit nearly as well. `water_share` is the least share of the image's data that is known to be
 /// water. Nothing if no correction fits.
-std::optional<std::string> diagnose(const Model& model, const Image& image, const std::vector<BandInfo>& bands,
-                                    const Path& outline, const Footprint& footprint, double water_share);
+std::optional<std::string> diagnose(const Model& model, const Scenery& scenery, const std::vector<BandInfo>& bands,
+                                    const Footprint& footprint, double water_share);
 
 }  // namespace limno

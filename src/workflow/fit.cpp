@@ -25,7 +25,7 @@ FitResult fit_table(const Table& table, const Columns& columns, const FitOptions
 
 FitResult fit_to_file(const Path& table_path, const TableOptions& table_options, const FitOptions& options,
                       const Path& output, const Observer& observer) {
-  Staging staging(output.parent_path(), {table_path});
+  Staging staging(output.parent_path(), {table_path, table_options.spectra});
   const Path staged = staging.add(output.filename());
   const Table table = read_table(table_path, table_options);
   const Columns columns(table, table_options.units);

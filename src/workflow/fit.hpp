@@ -22,6 +22,8 @@ struct FitOptions {
   std::string features;
   WavelengthWindow wavelengths;
   BandScaling scaling;
+  /// Narrow bands are convolved to this camera's.
+  std::string to_camera;
   std::uint32_t seed = 0;
 };
 

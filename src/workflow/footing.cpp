@@ -29,10 +29,13 @@ bool shows_samples(const Sampler& sampler, const Rows& bands, const SampledFligh
 }
 
 /// The flights whose samples were matched on this image.
-Rows recognise(const Model& model, const MapOptions& options) {
-  const Sampler sampler({.image = options.image, .image_options = options.image_options, .water = options.water},
-                        Crs::wgs84(), model.preparation);
-  const std::vector<double> wavelengths = wavelengths_of(sampler.image().spectral_bands());
+Rows recognise(const Model& model, const MapOptions& options, const Scenery& for_map) {
+  std::optional<Scenery> as_matched;
+  if (for_map.preparation() != model.preparation)
+    as_matched.emplace(options.image, options.image_options, options.water, model.preparation);
+  const Scenery& scenery = as_matched ? *as_matched : for_map;
+  const Sampler sampler(scenery, Crs::wgs84());
+  const std::vector<double> wavelengths = wavelengths_of(scenery.image().spectral_bands());
   Rows bands;
   for (const Input& input : model.inputs)
     bands.push_back(find_band(wavelengths, input.wavelength_nm.value_or(0)).value_or(0));
@@ -41,13 +44,14 @@ Rows recognise(const Model& model, const MapOptions& options) {
   return flights;
 }
 
-std::optional<std::size_t> identify(const Model& model, const MapOptions& options, const Image& image,
+std::optional<std::size_t> identify(const Model& model, const MapOptions& options, const Scenery& scenery,
                                     std::vector<std::string>& warnings) {
+  const Image& image = scenery.image();
   const FlightFinder finder(model.flights);
   std::optional<std::size_t> named = finder.find(options.flight, std::nullopt);
   if (model.flights.empty() || (options.flight_is_certain && named)) return named;
   // An image on which samples cannot be placed is simply not recognised.
-  const Rows shown = attempt([&] { return recognise(model, options); }).value_or(Rows());
+  const Rows shown = attempt([&] { return recognise(model, options, scenery); }).value_or(Rows());
   // Where flights share a name, the spectra or the date tell them apart.
   for (const std::size_t flight : shown) {
     if (fold(model.flights[flight].label()) == fold(options.flight)) return flight;
@@ -87,9 +91,9 @@ std::optional<std::size_t> identify(const Model& model, const MapOptions& option
 
 }  // namespace
 
-Footing find_footing(const Model& model, const MapOptions& options, const Image& image) {
+Footing find_footing(const Model& model, const MapOptions& options, const Scenery& scenery) {
   Footing footing{.use = &model.general};
-  footing.flight = identify(model, options, image, footing.warnings);
+  footing.flight = identify(model, options, scenery, footing.warnings);
   if (footing.flight && !model.is_own(*footing.flight)) {
     footing.warnings.push_back(fmt::format(
         "the flight {} has too few samples of {} with a position to stand on, and is treated as a new flight",

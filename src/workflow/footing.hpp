@@ -1,5 +1,6 @@
 #pragma once
 
+#include "raster/scene.hpp"
 #include "workflow/map.hpp"
 
 namespace limno {
@@ -17,6 +18,6 @@ struct Footing {
 
 /// An image is of a sampled flight if the user names that flight, or names none and the image shows the very spectra
 /// of its samples at their positions. Fails where the name and the spectra point to different flights.
-Footing find_footing(const Model& model, const MapOptions& options, const Image& image);
+Footing find_footing(const Model& model, const MapOptions& options, const Scenery& scenery);
 
 }  // namespace limno

@@ -11,6 +11,7 @@
 #include "model/model_file.hpp"
 #include "table/dates.hpp"
 #include "table/positions.hpp"
+#include "workflow/quick_look.hpp"
 
 namespace limno {
 namespace {
@@ -32,12 +33,12 @@ std::vector<BandSummary> summarise_bands(const Image& image) {
     const int row = i / across;
     const Window window{static_cast<int>((column + 0.5) / across * whole.width),
                         static_cast<int>((row + 0.5) / across * whole.height), side, side};
-    const RawPixels raw = image.read(window.within(whole), image.bands());
+    const Matrix read = image.read(window.within(whole), image.bands());
     for (std::size_t band = 0; band < values.size(); ++band) {
-      for (std::size_t pixel = 0; pixel < raw.values.rows(); ++pixel) {
-        const float value = raw.values[pixel, band];
-        const bool visible = raw.visible.empty() || raw.visible[pixel] > 0;
-        if (visible && std::isfinite(value) && value != image.bands()[band].nodata) values[band].push_back(value);
+      const BandInfo& info = image.bands()[band];
+      for (const float value : read.column(band)) {
+        if (!std::isnan(value))
+          values[band].push_back(std::isinf(value) ? info.saturation.value_or(0) : (value - info.base()) / info.gain());
       }
     }
   }
@@ -49,8 +50,8 @@ std::vector<BandSummary> summarise_bands(const Image& image) {
   return bands;
 }
 
-ImageInspection inspect_image(const Path& path, const ImageOptions& options) {
-  const Image image(path, options);
+ImageInspection inspect_image(const Path& path, const InspectOptions& options, const Observer& observer) {
+  const Image image(path, options.image, options.preparation);
   ImageInspection result{.format = image.format(),
                          .width = image.whole().width,
                          .height = image.whole().height,
@@ -61,12 +62,29 @@ ImageInspection inspect_image(const Path& path, const ImageOptions& options) {
   note_problem(result.problems, [&] { static_cast<void>(image.spectral_bands()); });
   const auto impossible = std::ranges::find_if(result.bands, [](const BandSummary& band) {
     return band.info.wavelength_nm && band.info.scale && band.median &&
-           is_impossible(static_cast<float>(*band.median * *band.info.scale + band.info.offset));
+           is_impossible(static_cast<float>(*band.median * band.info.gain() + band.info.base()));
   });
   if (impossible != result.bands.end()) {
-    result.problems.push_back(fmt::format("{}: band {} is not reflectance from 0 to 1. Give --scale and --offset",
-                                          image.name(), impossible->info.number));
+    result.problems.push_back(
+        fmt::format("{}: band {} is not reflectance from 0 to 1. Give --scale and --offset, or for counts or radiance, "
+                    "run limno calibrate",
+                    image.name(), impossible->info.number));
   }
+  std::optional<Scenery> scenery;
+  note_problem(result.problems, [&] { scenery.emplace(path, options.image, options.water, options.preparation); });
+  if (scenery) {
+    result.ndwi_min = scenery->levels().ndwi_min;
+    for (const std::string& warning : scenery->levels().warnings)
+      result.problems.push_back(image.name() + ": " + warning);
+  }
+  if (options.picture.empty()) return result;
+  Staging staging(options.picture.parent_path(), {path, options.water});
+  const Path staged = staging.add(options.picture.filename());
+  const QuickLook look = quick_look(image, scenery ? &*scenery : nullptr, observer.begin("Drawing"));
+  write_file(staged, png_bytes(look.picture));
+  staging.commit();
+  result.picture = options.picture;
+  result.mask_shares = look.shares;
   return result;
 }
 
@@ -103,14 +121,17 @@ bool is_model(const Path& path) {
 
 }  // namespace
 
-Inspection inspect(const Path& path, const ImageOptions& image_options, const TableOptions& table_options) {
-  if (is_model(path)) return load_model(path);
+Inspection inspect(const Path& path, const InspectOptions& options, const Observer& observer) {
+  const std::string extension = fold(path.extension().string());
   // GDAL would open some CSV files as grids of points.
-  const bool is_text =
-      std::ranges::contains(std::array<std::string_view, 3>{".csv", ".tsv", ".txt"}, fold(path.extension().string()));
-  const bool is_tiff = fold(path.extension().string()).starts_with(".tif");
-  if (is_tiff || (!is_text && try_open(path, DatasetKind::raster))) return inspect_image(path, image_options);
-  return inspect_table(path, table_options);
+  const bool is_text = extension == ".csv" || extension == ".tsv" || extension == ".txt";
+  const bool is_image = extension.starts_with(".tif") || extension == ".hdr" || extension == ".jp2" ||
+                        std::filesystem::is_directory(path);
+  if (is_image || (!is_text && !is_model(path) && try_open(path, DatasetKind::raster)))
+    return inspect_image(path, options, observer);
+  if (!options.picture.empty()) fail_usage("only an image has a quick-look. Leave out -o");
+  if (is_model(path)) return load_model(path);
+  return inspect_table(path, options.table);
 }
 
 }  // namespace limno

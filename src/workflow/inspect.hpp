@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "core/observer.hpp"
 #include "model/model.hpp"
 #include "raster/image.hpp"
 #include "table/columns.hpp"
@@ -21,7 +22,12 @@ struct ImageInspection {
   std::optional<Grid> grid;
   std::optional<Date> date;
   std::vector<BandSummary> bands;
-  /// What would stop `match` or `map`.
+  /// The scene's own threshold, where its masks can be made.
+  std::optional<double> ndwi_min;
+  /// Where the quick-look was written, if it was asked for, and the share of it in each of `mask_colours`.
+  Path picture;
+  std::vector<double> mask_shares;
+  /// What would stop `match` or `map`, or is worth checking.
   std::vector<std::string> problems;
 };
 
@@ -44,7 +50,16 @@ struct TableInspection {
 
 using Inspection = std::variant<ImageInspection, TableInspection, Model>;
 
+struct InspectOptions {
+  ImageOptions image;
+  TableOptions table;
+  Path water;
+  Preparation preparation;
+  /// Where to write an image's quick-look as a PNG, or empty.
+  Path picture;
+};
+
 /// `limno inspect`: how limno reads an image, a table or a model.
-Inspection inspect(const Path& path, const ImageOptions& image_options = {}, const TableOptions& table_options = {});
+Inspection inspect(const Path& path, const InspectOptions& options = {}, const Observer& observer = {});
 
 }  // namespace limno

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
 #include <string>
 
 #include "table/columns.hpp"
@@ -13,7 +15,18 @@ struct LeftOut {
   /// "line 12", "row 3".
   std::string place;
   std::string reason;
+  /// It was taken on no flight's day, which says nothing of the imagery.
+  bool is_unpaired = false;
+
+  /// "A7 (line 12)", or for a sample without an id, its place alone.
+  [[nodiscard]] std::string label() const { return id == place ? id : id + " (" + place + ")"; }
 };
+
+/// The one that best explains why so many were left out. The first row of a sheet is the likeliest to be untypical.
+inline LeftOut typical_of(std::vector<LeftOut> samples) {
+  if (!std::ranges::all_of(samples, &LeftOut::is_unpaired)) std::erase_if(samples, std::mem_fn(&LeftOut::is_unpaired));
+  return samples.at(samples.size() / 2);
+}
 
 inline LeftOut leave_out(const Table& table, const Columns& columns, std::size_t record, std::string reason) {
   const std::size_t line = table.records[record].line;

@@ -51,12 +51,13 @@ std::vector<BandInfo> find_bands(const Model& model, const Image& image) {
   return take(available, sources);
 }
 
-Metadata provenance(const Model& model, const MapOptions& options, const Footing& footing, double radius_m) {
+Metadata provenance(const Model& model, const MapOptions& options, const Footing& footing,
+                    const Preparation& preparation) {
   const Validation& validation = footing.use->validation;
   const std::string sampled = footing.flight ? model.flights[*footing.flight].label() : "";
   const auto yes_or_no = [](bool is) { return is ? "yes" : "no"; };
   return {{"TIFFTAG_SOFTWARE", fmt::format("limno {}", version())},
-          {"IMAGE", options.image.filename().string()},
+          {"IMAGE", (options.image / "").parent_path().filename().string()},
           {"FLIGHT", options.flight.empty() ? sampled : options.flight},
           {"ANCHORED", yes_or_no(footing.use->anchored)},
           {"RECIPE", model.recipe},
@@ -66,7 +67,8 @@ Metadata provenance(const Model& model, const MapOptions& options, const Footing
           {"LOG_ERROR", score_text(validation.scores, &Scores::log_error)},
           {"RMSE", score_text(validation.scores, &Scores::rmse)},
           {"INTERVAL_LEVEL", rounded(interval_level, 2)},
-          {"RADIUS_M", fmt::format("{}", radius_m)},
+          {"RADIUS_M", fmt::format("{}", preparation.radius_m)},
+          {"PREPARATION", steps_text(preparation)},
           {"EXTRAPOLATED", yes_or_no(options.extrapolate)}};
 }
 
@@ -106,7 +108,8 @@ MapResult summarise(const Model& model, const MapOptions& options, const Footing
           .likely_above = total.likely_above,
           .very_likely_above = total.very_likely_above,
           .mapped = total.mapped,
-          .withheld = total.water - total.mapped + total.count(flag::impossible),
+          .withheld = total.water - total.mapped + total.count(flag::impossible) + total.count(flag::glint) +
+                      total.count(flag::shadow) + total.count(flag::shore),
           .extrapolated = total.extrapolated,
           .flagged = total.flagged,
           .mean = total.sum / static_cast<double>(total.mapped),
@@ -157,27 +160,33 @@ std::expected<MapResult, std::string> map_image(const Model& model, const MapOpt
   };
   const MapFiles staged(staging.scratch(name));
 
-  const Image image(options.image, options.image_options);
+  const Preparation preparation = options.preparation.over(model.preparation);
+  const Scenery scenery(options.image, options.image_options, options.water, preparation);
+  const Image& image = scenery.image();
+  if (!options.flight_is_certain) std::ranges::for_each(scenery.warnings(), observer.warn);
+  if (model.preparation.radius_m > 0 && preparation.glint != model.preparation.glint &&
+      (preparation.corrects_glint() || model.preparation.corrects_glint()))
+    observer.warn("glint is treated otherwise than it was for the samples, so the model's errors may not hold");
   const std::vector<BandInfo> bands = find_bands(model, image);
-  const Scene scene(image, bands, bands.size(), options.water,
-                    options.ndwi_min ? options.ndwi_min : model.preparation.ndwi_min);
+  const Scene scene(scenery, bands, bands.size());
   if (!scene.can_find_water()) {
     fail(
         "{}: without a green and a near-infrared band, water cannot be told from land. Give an outline with --water, "
         "or --ndwi -1 if it is all water",
         image.name());
   }
-  const Footing footing = find_footing(model, options, image);
+  const Footing footing = find_footing(model, options, scenery);
   const Use& use = *footing.use;
   std::ranges::for_each(footing.warnings, observer.warn);
   if (use.validation.verdict == Verdict::no_skill && !options.force) return refuse(refuse_no_skill(model, footing));
 
   const Grid& grid = scene.grid();
-  const double radius_m = options.radius_m.value_or(model.preparation.radius_m);
-  const Footprint footprint = with_place(image.name(), [&] { return Footprint(radius_m, grid.pixel); });
+
+  const Footprint footprint = with_place(image.name(), [&] { return Footprint(preparation.radius_m, grid.pixel); });
   const Window margins = window_reach(footprint, {});
   const Tiling tiling = with_place(image.name(), [&] {
-    return plan_tiles(grid.whole(), image.storage(), scene.band_count(), std::max(-margins.x, -margins.y));
+    return plan_tiles(grid.whole(), image.storage(), scene.band_count(),
+                      std::max(-margins.x, -margins.y) + scene.margin());
   });
   std::optional<PixelPlaces> places;
   if (footing.flight && (use.anchored || use.validation.spacings) && !model.flights[*footing.flight].samples.empty())
@@ -194,11 +203,9 @@ std::expected<MapResult, std::string> map_image(const Model& model, const MapOpt
       .withhold = static_cast<Flags>(flag::undefined | (options.extrapolate ? 0 : flag::unsupported))};
 
   const Progress progress = observer.begin("Mapping " + model.target.name);
-  MapLayers layers(staged, model, options.limit, provenance(model, options, footing, radius_m), grid, tiling);
+  MapLayers layers(staged, model, options.limit, provenance(model, options, footing, preparation), grid, tiling);
   const Tally total = map_tiles(mapper, tiling, layers, [&](double done) { progress(tiles_share * done); });
-  const auto find_cause = [&](double water_share) {
-    return diagnose(model, image, bands, options.water, footprint, water_share);
-  };
+  const auto find_cause = [&](double water_share) { return diagnose(model, scenery, bands, footprint, water_share); };
   if (auto unlike = judge_image(model, total, image.name(), options.extrapolate, find_cause, observer))
     return refuse(std::move(*unlike));
   if (places && footing.flight && use.validation.spacings)
@@ -222,7 +229,7 @@ std::expected<MapResult, std::string> map_image(const Model& model, const MapOpt
 MapResult map_to_file(const Path& model_path, const MapOptions& options, const Path& output, const Observer& observer) {
   Staging staging(output.parent_path(), {model_path, options.image, options.water});
   const Model model = load_model(model_path);
-  std::ranges::for_each(Image(options.image, options.image_options).warnings(), observer.warn);
+
   auto result = map_image(model, options, staging, output.filename(), observer);
   if (!result) fail("{}", result.error());
   staging.commit();

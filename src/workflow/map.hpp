@@ -23,9 +23,8 @@ struct MapOptions {
   bool flight_is_certain = false;
   /// Also map the chance of a value above it.
   std::optional<double> limit;
-  /// Each overrides what the model records.
-  std::optional<double> radius_m;
-  std::optional<double> ndwi_min;
+  /// Over what the model records.
+  PreparationChanges preparation;
   /// Give values to water that is unlike any sample.
   bool extrapolate = false;
   /// Map with a model that has no skill.

@@ -1,10 +1,12 @@
 #include "workflow/match.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
 #include "table/positions.hpp"
@@ -25,7 +27,7 @@ struct Search {
 
 FlightIdentity identify(const Flight& flight) {
   const Image image(flight.image, flight.image_options);
-  return {.name = flight.name.empty() ? flight.image.stem().string() : flight.name,
+  return {.name = flight.name.empty() ? name_of(flight.image) : flight.name,
           .date = flight.date ? flight.date : image.date()};
 }
 
@@ -83,23 +85,53 @@ std::pair<Candidate, Sighting> choose(const Search& search, const std::vector<Ma
 }
 
 [[noreturn]] void fail_no_match(const Table& sheet, const std::vector<LeftOut>& left_out, const std::string& crs) {
-  // The middle one, since the first row of a sheet is the likeliest to be untypical.
-  const LeftOut& typical = left_out[left_out.size() / 2];
+  const LeftOut typical = typical_of(left_out);
   fail(
-      "{}: none of the {} is on valid water in the imagery. For example {} ({}): {}. The positions were read as {}; "
+      "{}: none of the {} is on valid water in the imagery. For example {}: {}. The positions were read as {}; "
       "check them, the dates and the image",
-      sheet.source, counted(left_out.size(), "sample"), typical.id, typical.place, typical.reason, crs);
+      sheet.source, counted(left_out.size(), "sample"), typical.label(), typical.reason, crs);
 }
 
-void add_water_distances(const MatchOptions& options, const Crs& samples_crs, const std::vector<MatchedPlace>& places,
-                         std::vector<Matchup>& matchups) {
-  for (std::size_t flight = 0; flight < options.flights.size(); ++flight) {
-    Rows own = all_rows(places.size());
-    std::erase_if(own, [&](std::size_t i) { return places[i].flight != flight; });
-    std::vector<Point> pixels;
-    for (const std::size_t i : own) pixels.push_back(places[i].pixel);
-    const auto distance = Sampler(options.flights[flight], samples_crs, options.preparation).water_distance_m(pixels);
-    for (const std::size_t i : own) matchups[i].water_distance_m = distance;
+/// What is kept of a flight's image once it is closed.
+struct Seen {
+  std::vector<Pixel> water;
+  double green = 0;
+};
+
+/// The median distance from the flight's water to the nearest of its samples, if it can be told.
+std::optional<double> water_distance_m(const MatchResult& result, std::size_t flight, const Seen& seen) {
+  constexpr std::size_t least_probes = 10;
+  if (seen.water.size() < least_probes) return std::nullopt;
+  const PixelSize size = result.flights[flight].grid.pixel;
+  std::vector<double> distances(seen.water.size(), INFINITY);
+  for (const MatchedPlace& place : result.places) {
+    for (std::size_t i = 0; place.flight == flight && i < distances.size(); ++i) {
+      distances[i] = std::min(distances[i], std::hypot((seen.water[i].column + 0.5 - place.pixel.x) * size.width_m,
+                                                       (seen.water[i].row + 0.5 - place.pixel.y) * size.height_m));
+    }
+  }
+  return quantile(distances, 0.5);
+}
+
+/// A model would learn a wrong scale as readily as a right one, so a flight that is far off the others keeps no
+/// samples.
+void withhold_miscalibrated(const std::vector<Seen>& seen, const MatchResult& result, std::vector<Search>& searches,
+                            const Observer& observer) {
+  constexpr double usual_green = 0.04;
+  constexpr double widest_ratio = 20;
+  const auto soundest =
+      std::ranges::min_element(seen, {}, [](const Seen& one) { return std::abs(std::log(one.green / usual_green)); });
+  for (std::size_t flight = 0; flight < seen.size(); ++flight) {
+    const double ratio = seen[flight].green / soundest->green;
+    if (seen[flight].green <= 0 || !(ratio > widest_ratio || ratio < 1 / widest_ratio)) continue;
+    const std::string reason = fmt::format(
+        "the water of {} is {} times as bright as that of {}, so one is not calibrated", result.flights[flight].name,
+        rounded(ratio, 2), result.flights[static_cast<std::size_t>(soundest - seen.begin())].name);
+    observer.warn(reason + ". Its samples are left out; check its --scale, or calibrate it");
+    for (Search& search : searches) {
+      if (std::erase_if(search.sightings, [&](const auto& one) { return one.first.flight == flight; }) > 0)
+        search.miss = Miss{.reason = reason};
+    }
   }
 }
 
@@ -133,18 +165,27 @@ MatchResult match_samples(const MatchOptions& options, const Observer& observer)
   std::vector<Search> searches = start_searches(positions, pairing);
 
   MatchResult result{.crs = positions.crs.name()};
+  std::vector<Seen> seen;
   const Progress progress = observer.begin("Matching samples");
   for (std::size_t flight = 0; flight < identities.size(); ++flight) {
-    const Sampler sampler(options.flights[flight], positions.crs, options.preparation);
-    std::ranges::for_each(sampler.image().warnings(), observer.warn);
+    const Flight& given = options.flights[flight];
+    const Scenery scenery(given.image, given.image_options, given.water, options.preparation);
+    if (!options.preparation.to_camera.empty() && !scenery.image().is_convolved())
+      fail("{}: its bands are too broad to convolve to those of {}. Leave out --to-camera", scenery.image().name(),
+           options.preparation.to_camera);
+    std::ranges::for_each(scenery.warnings(), observer.warn);
+    const Sampler sampler(scenery, positions.crs);
     result.flights.push_back({.name = identities[flight].name,
                               .date = identities[flight].date,
-                              .wavelengths_nm = wavelengths_of(sampler.image().spectral_bands()),
-                              .grid = sampler.scene().grid()});
+                              .wavelengths_nm = wavelengths_of(scenery.image().spectral_bands()),
+                              .grid = scenery.grid()});
+    seen.push_back({.water = sampler.scattered_water(), .green = scenery.levels().green});
     require_same_bands(result.flights.back(), result.flights.front());
     search_flight(sampler, flight, searches);
     progress(static_cast<double>(flight + 1) / static_cast<double>(identities.size()));
   }
+
+  withhold_miscalibrated(seen, result, searches, observer);
 
   const Reprojection to_degrees(positions.crs, Crs::wgs84());
   std::vector<Matchup> matchups;
@@ -153,6 +194,7 @@ MatchResult match_samples(const MatchOptions& options, const Observer& observer)
     const Search& search = searches[record];
     if (search.sightings.empty()) {
       result.left_out.push_back(leave_out(sheet, columns, record, search.miss.value_or(Miss()).reason));
+      result.left_out.back().is_unpaired = search.candidates.empty();
       continue;
     }
     const auto [candidate, sighting] = choose(search, result.flights, sheet.place(record));
@@ -169,7 +211,11 @@ MatchResult match_samples(const MatchOptions& options, const Observer& observer)
     pairing.require_one_survey(flight, by_position_only[flight]);
 
   adopt_names(options, columns, matchups, result);
-  add_water_distances(options, positions.crs, result.places, matchups);
+  std::vector<std::optional<double>> distances(seen.size());
+  for (std::size_t flight = 0; flight < seen.size(); ++flight) {
+    if (result.flights[flight].samples > 0) distances[flight] = water_distance_m(result, flight, seen[flight]);
+  }
+  for (std::size_t i = 0; i < matchups.size(); ++i) matchups[i].water_distance_m = distances[result.places[i].flight];
   result.matchups =
       matchup_table(sheet, columns, matchups, result.flights.front().wavelengths_nm, options.preparation, observer);
   return result;

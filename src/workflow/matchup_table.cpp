@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
+#include "workflow/match.hpp"
 
 namespace limno {
 namespace {
@@ -17,7 +18,7 @@ std::string carried_name(const ColumnMeaning& meaning) {
   const std::string folded = fold(meaning.name);
   const bool clashes = meaning.role == Role::band || folded.starts_with("footprint_") || folded == "match_flags" ||
                        folded == water_distance_column;
-  return clashes ? "sheet_" + meaning.name : meaning.name;
+  return clashes ? (meaning.is_rrs ? "sheet_Rrs_" : "sheet_") + meaning.name : meaning.name;
 }
 
 std::string carried_cell(const Table& sheet, const Columns& columns, std::size_t record, std::size_t column,
@@ -67,6 +68,8 @@ Table matchup_table(const Table& sheet, const Columns& columns, std::span<const 
   add(radius_column, [&](const Matchup&) { return fmt::format("{}", preparation.radius_m); });
   if (const auto lowest = preparation.ndwi_min)
     add(ndwi_column, [&](const Matchup&) { return fmt::format("{}", *lowest); });
+  if (const std::string steps = steps_text(preparation); !steps.empty())
+    add(steps_column, [&](const Matchup&) { return steps; });
   add("footprint_pixels", [](const Matchup& m) { return std::to_string(m.sighting.pixels); });
   add(water_distance_column,
       [](const Matchup& m) { return m.water_distance_m ? fmt::format("{:.1f}", *m.water_distance_m) : ""; });

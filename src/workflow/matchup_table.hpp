@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "core/observer.hpp"
+#include "table/columns.hpp"
 #include "workflow/sampler.hpp"
 
 namespace limno {

@@ -185,9 +185,10 @@ Rows add_origins(Study& study, const Table& table, const Columns& columns, const
   const std::vector<Whereabouts> whereabouts =
       take(read_whereabouts(table, columns, Names::suffice, observer), records);
   if (const Rows strays = add_flights(study, whereabouts); !strays.empty()) {
-    observer.warn(fmt::format(
-        "{}: the position of {} is far from the rest of its flight's, and is not used. Check it for a typing error",
-        table.source, join_some(take(study.ids, strays), 5)));
+    observer.warn(
+        fmt::format("{}: the position of {} is far from the rest of its flight's, and is not used. Check it for a "
+                    "typing error, or give each lake a flight of its own",
+                    table.source, join_some(take(study.ids, strays), 5)));
   }
 
   const std::vector<std::string> ids = sample_names(study.origins, columns, records, Role::id);

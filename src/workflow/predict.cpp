@@ -8,6 +8,7 @@
 #include "model/explain.hpp"
 #include "model/model_file.hpp"
 #include "validate/map_folds.hpp"
+#include "workflow/convolve_table.hpp"
 #include "workflow/feature_choice.hpp"
 #include "workflow/predictor.hpp"
 #include "workflow/whereabouts.hpp"
@@ -114,7 +115,11 @@ PredictResult predict_table(const Model& model, const Table& table, const Column
   const std::span names = std::span(added_columns).first(added_columns.size() - (options.limit ? 0 : 1));
   std::vector<std::vector<std::string>> added(table.records.size(), {"", "", "", flag_names(flag::no_data), ""});
   PredictResult result{.target = model.target, .table = copy_input(table, columns, names)};
-  const std::array<Batch, 2> batches = sort_rows(model, table, columns, options.scaling, observer);
+  const std::string& camera = model.preparation.to_camera;
+  const auto broad = camera.empty() ? std::nullopt : convolve_table(table, columns, camera, options.scaling);
+  const std::array<Batch, 2> batches =
+      broad ? sort_rows(model, *broad, Columns(*broad, columns.declared_units()), {}, observer)
+            : sort_rows(model, table, columns, options.scaling, observer);
   for (const Batch& batch : batches) {
     if (batch.records.empty()) continue;
     Matrix inputs = Matrix::from_rows(batch.inputs, batch.use->graph.input_count);
@@ -141,7 +146,7 @@ PredictResult predict_table(const Model& model, const Table& table, const Column
 
 PredictResult predict_to_file(const Path& model_path, const Path& table_path, const TableOptions& table_options,
                               const PredictOptions& options, const Path& output, const Observer& observer) {
-  Staging staging(output.parent_path(), {model_path, table_path});
+  Staging staging(output.parent_path(), {model_path, table_path, table_options.spectra});
   const Path staged = staging.add(output.filename());
   const Model model = load_model(model_path);
   const Table table = read_table(table_path, table_options);

@@ -17,8 +17,8 @@ MapPreview read_preview(const MapFiles& files, const Grid& grid) {
                      .height = std::max(1, static_cast<int>(std::lround(height_m / step_m))),
                      .metres_per_pixel = step_m,
                      .north_degrees = grid.pixel.mirrored ? 180 - grid.pixel.north_degrees : grid.pixel.north_degrees};
-  const std::vector<float> values = Image(files.estimate, {}).read_preview(1, preview.width, preview.height);
-  const std::vector<float> flags = Image(files.flags, {}).read_preview(1, preview.width, preview.height);
+  const std::vector<float> values = RasterFile(files.estimate, {}).read_preview(1, preview.width, preview.height);
+  const std::vector<float> flags = RasterFile(files.flags, {}).read_preview(1, preview.width, preview.height);
   const Window all{0, 0, preview.width, preview.height};
   for (int y = 0; y < preview.height; ++y) {
     for (int x = 0; x < preview.width; ++x) {

@@ -103,6 +103,8 @@ Flight with_image_settings(Flight flight, const Section& section) {
   if (section.find("bands")) flight.image_options.bands = join(section.list("bands"), ",");
   if (section.find("scale")) flight.image_options.scale = section.number("scale", 1e-12, 1e6);
   if (section.find("offset")) flight.image_options.offset = section.number("offset", -1e6, 1e6);
+  if (section.find("camera")) flight.image_options.camera = section.text("camera").value_or("");
+  if (section.find("rrs")) flight.image_options.is_rrs = section.is_on("rrs");
   if (section.find("water")) flight.water = section.path("water");
   return flight;
 }
@@ -114,7 +116,7 @@ std::vector<Flight> read_flights(const Section& top, const Path& file) {
   if (!list.is_array_of_tables()) top.reject(list, "each flight needs a section of its own, headed [[flights]]");
   std::vector<Flight> flights;
   for (const toml::node& entry : *list.as_array()) {
-    const Section section(*entry.as_table(), file, "image name date bands scale offset water");
+    const Section section(*entry.as_table(), file, "image name date bands camera scale offset rrs water");
     Flight flight = with_image_settings(with_image_settings({}, top), section);
     flight.image = section.path("image");
     if (flight.image.empty())
@@ -126,21 +128,42 @@ std::vector<Flight> read_flights(const Section& top, const Path& file) {
   return flights;
 }
 
+/// A table of texts, each as "KEY=TEXT".
+std::vector<std::string> read_pairs(const Section& top, std::string_view key, std::string_view example) {
+  std::vector<std::string> pairs;
+  const toml::node* table = top.find(key);
+  if (!table) return pairs;
+  const std::string expected = fmt::format("{0} must be a table such as {0} = {1}", key, example);
+  if (!table->is_table()) top.reject(*table, expected);
+  for (const auto& [name, text] : *table->as_table()) {
+    if (!text.is_string()) top.reject(text, expected);
+    pairs.push_back(fmt::format("{}={}", name.str(), text.value_or(std::string())));
+  }
+  return pairs;
+}
+
 TableOptions read_table_options(const Section& top) {
   TableOptions options{.sheet = top.text("sheet").value_or(""),
                        .encoding = top.text("encoding").value_or(""),
                        .crs = top.text("crs").value_or(""),
                        .decimal = static_cast<DecimalMark>(top.choice("decimal", {"point", "comma"})),
                        .date_order = static_cast<DateOrder>(top.choice("date_order", {"dmy", "mdy"}))};
-  const toml::node* units = top.find("units");
-  if (!units) return options;
-  constexpr const char* expected = R"(units must be a table such as units = { secchi = "cm" })";
-  if (!units->is_table()) top.reject(*units, expected);
-  for (const auto& [column, unit] : *units->as_table()) {
-    if (!unit.is_string()) top.reject(unit, expected);
-    options.units.push_back(fmt::format("{}={}", column.str(), unit.value_or(std::string())));
-  }
+  options.units = read_pairs(top, "units", R"({ secchi = "cm" })");
+  options.names = read_pairs(top, "columns", R"({ "Clorofila" = "chla ug/L" })");
   return options;
+}
+
+Preparation read_preparation(const Section& top) {
+  PreparationChanges changes{.radius_m = top.number("radius", 0, max_length_m),
+                             .ndwi_min = top.number("ndwi", -1, 1),
+                             .shore_m = top.number("shore", 0, max_length_m),
+                             .resolution_m = top.number("resolution", 0, max_length_m),
+                             .to_camera = top.text("to_camera").value_or("")};
+  if (const std::size_t glint = top.choice("glint", {glint_names.begin(), glint_names.end()}))
+    changes.glint = static_cast<Glint>(glint - 1);
+  if (const std::size_t shadow = top.choice("shadow", {shadow_names.begin(), shadow_names.end()}))
+    changes.shadow = static_cast<Shadow>(shadow - 1);
+  return changes.over({.radius_m = default_radius_m});
 }
 
 std::map<std::string, double> read_limits(const Section& top) {
@@ -182,6 +205,7 @@ toml::table parse(const Path& path) {
 
 std::string project_key_hint(const std::string& message) {
   if (message.contains("--unit")) return R"(. In a project file: units = { "COLUMN" = "UNIT" })";
+  if (message.contains("--column")) return R"(. In a project file: columns = { "HEADER" = "NAME" })";
   const std::size_t option = message.find(" --");
   if (option == std::string::npos) return "";
   std::string key =
@@ -199,7 +223,7 @@ Project load_project(const Path& path) {
   const Section top(
       root, path,
       "version title simulated samples targets limits flights water bands scale offset radius ndwi max_days "
-      "sheet encoding crs "
+      "camera rrs shore glint shadow resolution to_camera columns sheet encoding crs "
       "decimal date_order units recipe set group features wavelengths seed extrapolate force");
   static_cast<void>(top.number("version", 1, project_format_version));
   Project project{.title = top.text("title").value_or(path.stem().string()),
@@ -216,8 +240,7 @@ Project load_project(const Path& path) {
     fail("{}: no samples are named. Add a line such as samples = \"lab.xlsx\"", shown(path));
   if (project.targets.empty())
     fail(R"({}: no targets are named. Add a line such as targets = ["chla", "secchi"])", shown(path));
-  project.match.preparation = {.radius_m = top.number("radius", 0, 10'000).value_or(default_radius_m),
-                               .ndwi_min = top.number("ndwi", -1, 1)};
+  project.match.preparation = read_preparation(top);
   project.match.max_days = static_cast<int>(top.number("max_days", 0, 3650).value_or(project.match.max_days));
   return project;
 }

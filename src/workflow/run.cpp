@@ -128,7 +128,7 @@ Report describe_survey(const Project& project, const MatchResult& matched) {
     const MatchedFlight& flight = matched.flights[f];
     report.flights.push_back({.name = flight.name,
                               .date = flight.date.transform(iso).value_or(""),
-                              .image = project.match.flights[f].image.filename().string(),
+                              .image = (project.match.flights[f].image / "").parent_path().filename().string(),
                               .bands = list_bands(flight.wavelengths_nm),
                               .pixel_m = flight.grid.pixel.width_m,
                               .samples = flight.samples});
@@ -153,10 +153,10 @@ Report run_staged(const Project& project, Staging& staging, const Observer& oute
 
   const MatchResult matched = match_samples(project.match, observer);
   if (matched.places.size() < min_samples && !matched.left_out.empty()) {
-    const LeftOut& typical = matched.left_out[matched.left_out.size() / 2];
-    fail("{}: too few samples: {} matched, {} left out, and at least {} are needed. For example {} ({}): {}",
-         matched.matchups.source, matched.places.size(), matched.left_out.size(), min_samples, typical.id,
-         typical.place, typical.reason);
+    const LeftOut typical = typical_of(matched.left_out);
+    fail("{}: too few samples: {} matched, {} left out, and at least {} are needed. For example {}: {}",
+         matched.matchups.source, matched.places.size(), matched.left_out.size(), min_samples, typical.label(),
+         typical.reason);
   }
   write_file(staging.add("matchups.csv"), to_csv(matched.matchups));
   Report report = describe_survey(project, matched);

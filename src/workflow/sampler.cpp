@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
-#include "core/statistics.hpp"
+
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
 
@@ -29,6 +29,23 @@ bool is_on(const Grid& grid, std::optional<Point> pixel) {
   return pixel && pixel->x >= 0 && pixel->x < grid.width && pixel->y >= 0 && pixel->y < grid.height;
 }
 
+/// Boats, foam and cloud pass NDWI, and with it switched off so does land.
+std::optional<std::string> other_surface(std::span<const double> wavelengths_nm, std::span<const float> spectrum) {
+  const auto at = [&](double nm, WavelengthWindow window) {
+    return nearest_band(wavelengths_nm, nm, window)
+        .transform([&](std::size_t band) { return spectrum[band]; })
+        .value_or(NAN);
+  };
+  const float green = at(560, {520, 600});
+  const float red = at(660, {620, 690});
+  const float nir = at(840, {760, 900});
+  if (green > 0.3F && red > 0.3F && nir > 0.3F)
+    return "green, red and near-infrared are all above 0.3, as on a boat, foam or cloud";
+  if (nir > 0.2F && nir > 3 * red && nir > 2 * green)
+    return "near-infrared is above 0.2, three times red and twice green, as on leaves";
+  return std::nullopt;
+}
+
 Miss explain_masked(Flags flags) {
   const auto* meaning = std::ranges::find(flag_meanings, flags, &FlagMeaning::bit);
   return {.reason = fmt::format("its footprint holds no valid water pixel ({}{})", meaning->meaning,
@@ -39,12 +56,12 @@ Miss explain_masked(Flags flags) {
 
 }  // namespace
 
-Sampler::Sampler(const Flight& flight, const Crs& samples_crs, const Preparation& preparation)
-    : image_(flight.image, flight.image_options),
-      bands_(judged_first(image_.spectral_bands())),
-      scene_(image_, bands_, count_judged(bands_), flight.water, preparation.ndwi_min),
-      footprint_(with_place(image_.name(), [&] { return Footprint(preparation.radius_m, scene_.grid().pixel); })),
-      to_image_(samples_crs, scene_.grid().placement.crs) {}
+Sampler::Sampler(const Scenery& scenery, const Crs& samples_crs)
+    : bands_(judged_first(scenery.image().spectral_bands())),
+      scene_(scenery, bands_, count_judged(bands_)),
+      footprint_(with_place(scenery.image().name(),
+                            [&] { return Footprint(scenery.preparation().radius_m, scenery.grid().pixel); })),
+      to_image_(samples_crs, scenery.grid().placement.crs) {}
 
 std::optional<Point> Sampler::to_pixel(Point position) const {
   return to_image_(position).transform([&](Point world) { return scene_.grid().placement.to_pixel(world); });
@@ -94,26 +111,21 @@ std::expected<Sighting, Miss> Sampler::sample(Point position) const {
     if (is_judged(bands_[band])) sighting.flags |= apply_floor(median);
     sighting.spectrum.push_back(median);
   }
+  if (const auto kind = other_surface(wavelengths_of(take(bands_, by_wavelength)), sighting.spectrum))
+    return std::unexpected(Miss{.reason = "its spectrum is not water's: " + *kind});
   return sighting;
 }
 
-std::optional<double> Sampler::water_distance_m(std::span<const Point> pixels) const {
+std::vector<Pixel> Sampler::scattered_water() const {
   constexpr std::size_t most_tries = 1000;
   constexpr std::size_t wanted = 100;
-  constexpr std::size_t least = 10;
-  const Grid& grid = scene_.grid();
-  std::vector<double> distances;
-  for (const Pixel probe : scattered_pixels(grid.whole(), pixels.empty() ? 0 : most_tries)) {
+  std::vector<Pixel> water;
+  for (const Pixel probe : scattered_pixels(scene_.grid().whole(), most_tries)) {
     check_interrupt();
-    if (distances.size() == wanted) break;
-    if ((scene_.read({probe.column, probe.row, 1, 1}).flags.front() & flag::masked) != 0) continue;
-    double& nearest = distances.emplace_back(INFINITY);
-    for (const Point pixel : pixels) {
-      nearest = std::min(nearest, std::hypot((probe.column + 0.5 - pixel.x) * grid.pixel.width_m,
-                                             (probe.row + 0.5 - pixel.y) * grid.pixel.height_m));
-    }
+    if (water.size() == wanted) break;
+    if ((scene_.read({probe.column, probe.row, 1, 1}).flags.front() & flag::masked) == 0) water.push_back(probe);
   }
-  return distances.size() < least ? std::nullopt : std::optional(quantile(distances, 0.5));
+  return water;
 }
 
 }  // namespace limno

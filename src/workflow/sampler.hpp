@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "raster/footprint.hpp"
-#include "workflow/match.hpp"
 
 namespace limno {
 
@@ -27,23 +26,18 @@ struct Miss {
 /// Takes spectra from one flight at positions in the samples' coordinate system.
 class Sampler {
  public:
-  Sampler(const Flight& flight, const Crs& samples_crs, const Preparation& preparation);
-  Sampler(const Sampler&) = delete;
-  Sampler& operator=(const Sampler&) = delete;
-  ~Sampler() = default;
+  /// `scenery` must outlive it.
+  Sampler(const Scenery& scenery, const Crs& samples_crs);
 
-  [[nodiscard]] const Image& image() const { return image_; }
-  [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] std::expected<Sighting, Miss> sample(Point position) const;
 
-  /// The median distance from the image's valid water to the nearest of some positions in pixels, if it can be told.
-  [[nodiscard]] std::optional<double> water_distance_m(std::span<const Point> pixels) const;
+  /// Up to a hundred pixels of valid water from across the image.
+  [[nodiscard]] std::vector<Pixel> scattered_water() const;
 
  private:
   [[nodiscard]] std::optional<Point> to_pixel(Point position) const;
   [[nodiscard]] Miss explain_off_image(Point position) const;
 
-  Image image_;
   /// Those that pixels are judged on come first.
   std::vector<BandInfo> bands_;
   Scene scene_;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "recipe/features.hpp"
+#include "spectra/cameras.hpp"
 #include "table/dates.hpp"
+#include "workflow/convolve_table.hpp"
 #include "workflow/feature_choice.hpp"
 #include "workflow/match.hpp"
 #include "workflow/origins.hpp"
@@ -68,6 +71,32 @@ std::optional<double> read_setting(const Table& table, const Columns& columns, c
     }
   }
   return value_in(records.front());
+}
+
+std::string read_steps(const Table& table, const Columns& columns, const Rows& records) {
+  const auto column = columns.find(steps_column);
+  if (!column || records.empty()) return "";
+  const std::string& first = table.records[records.front()].cells[*column];
+  for (const std::size_t record : records) {
+    if (table.records[record].cells[*column] != first)
+      fail(
+          "{} differs between the samples, and a model has one way of preparing spectra. Match every flight with the "
+          "same settings",
+          steps_column);
+  }
+  return first;
+}
+
+PreparedStudy prepare_convolved(const Table& table, const Columns& columns, FitOptions options,
+                                const Observer& observer) {
+  const std::string camera = find_camera(std::exchange(options.to_camera, "")).name();
+  const std::optional<Table> broad = convolve_table(table, columns, camera, std::exchange(options.scaling, {}));
+  if (!broad)
+    fail("{}: {} cannot be convolved to the bands of {}, which takes at least three within each. Leave out --to-camera",
+         table.source, list_bands(columns.wavelengths_nm()), camera);
+  PreparedStudy prepared = prepare_study(*broad, Columns(*broad, columns.declared_units()), options, observer);
+  prepared.study.preparation.to_camera = camera;
+  return prepared;
 }
 
 void require_finite_features(const Table& table, const PreparedStudy& prepared) {
@@ -134,6 +163,7 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
         "--features replaces a recipe's formulas, so the settings formulas and bands would do nothing. Leave one or "
         "the other out");
   }
+  if (!options.to_camera.empty()) return prepare_convolved(table, columns, options, observer);
   const std::size_t target = find_target(table, columns, options.target);
   FeatureChoice choice = choose_features(table, columns, options.features, options.wavelengths, target);
   PreparedStudy prepared{.study = Study{.features = std::move(choice.formulas)}};
@@ -180,6 +210,8 @@ PreparedStudy prepare_study(const Table& table, const Columns& columns, const Fi
   study.preparation = {
       .radius_m = std::max(0.0, read_setting(table, columns, radius_column, prepared.records).value_or(0)),
       .ndwi_min = read_setting(table, columns, ndwi_column, prepared.records)};
+  study.preparation = with_place(
+      table.source, [&] { return with_steps(study.preparation, read_steps(table, columns, prepared.records)); });
   shift_target(table, columns[target], prepared, observer);
   study.rows.groups = add_origins(study, table, columns, prepared.records, observer);
   if (!options.group.empty()) {

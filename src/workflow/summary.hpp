@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "workflow/calibrate.hpp"
 #include "workflow/compare.hpp"
 #include "workflow/inspect.hpp"
 #include "workflow/map.hpp"
@@ -18,6 +19,8 @@ std::string summary_text(const CompareResult& result);
 std::string summary_text(const PredictResult& result);
 std::string summary_text(const MapResult& result);
 std::string summary_text(const RunResult& result);
+std::string summary_text(const CalibratedImage& result);
+std::string summary_text(const CalibratedScans& result);
 std::string summary_text(const Inspection& inspection);
 
 std::string summary_json(const MatchResult& result);
@@ -26,6 +29,8 @@ std::string summary_json(const CompareResult& result);
 std::string summary_json(const PredictResult& result);
 std::string summary_json(const MapResult& result);
 std::string summary_json(const RunResult& result);
+std::string summary_json(const CalibratedImage& result);
+std::string summary_json(const CalibratedScans& result);
 std::string summary_json(const Inspection& inspection);
 
 }  // namespace limno

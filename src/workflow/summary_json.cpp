@@ -1,5 +1,6 @@
 #include "model/explain.hpp"
 #include "model/json.hpp"
+#include "workflow/quick_look.hpp"
 #include "workflow/summary.hpp"
 
 namespace limno {
@@ -67,10 +68,18 @@ JsonOut band_entry(const BandSummary& band) {
           {"name", info.description},
           {"wavelength_nm", or_null(info.wavelength_nm)},
           {"alpha", info.is_alpha},
+          {"rrs", info.is_rrs},
           {"scale", or_null(info.scale)},
           {"offset", info.offset},
           {"nodata", or_null(info.nodata)},
           {"median", or_null(band.median)}};
+}
+
+JsonOut mask_shares(const ImageInspection& image) {
+  JsonOut shares;
+  for (std::size_t m = 0; m < image.mask_shares.size(); ++m)
+    shares[mask_colours.at(m).flag == 0 ? "water" : flag_names(mask_colours.at(m).flag)] = image.mask_shares[m];
+  return shares;
 }
 
 JsonOut describe(const ImageInspection& image) {
@@ -83,6 +92,8 @@ JsonOut describe(const ImageInspection& image) {
           {"pixel_m", grid ? JsonOut::array({grid->pixel.width_m, grid->pixel.height_m}) : JsonOut()},
           {"date", or_null(image.date.transform(iso))},
           {"bands", list_of(image.bands, band_entry)},
+          {"ndwi_min", or_null(image.ndwi_min)},
+          {"masks", mask_shares(image)},
           {"problems", image.problems}};
 }
 

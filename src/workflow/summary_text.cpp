@@ -6,42 +6,14 @@
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "workflow/summary.hpp"
+#include "workflow/summary_layout.hpp"
 
 namespace limno {
 namespace {
 
-using Cells = std::vector<std::vector<std::string>>;
-
-/// Users' text reaches a terminal only through here.
-std::string line(const std::string& text) { return one_line(text) + "\n"; }
-
-std::string aligned(const Cells& rows) {
-  std::vector<std::size_t> widths(rows.empty() ? 0 : rows.front().size());
-  for (const auto& row : rows) {
-    for (std::size_t c = 0; c < row.size(); ++c) widths[c] = std::max(widths[c], display_width(row[c]));
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    std::string cells;
-    for (std::size_t c = 0; c < row.size(); ++c)
-      cells += row[c] + std::string(widths[c] - display_width(row[c]) + 2, ' ');
-    text += line("  " + std::string(trim(cells)));
-  }
-  return text;
-}
-
 std::string left_out_lines(const std::vector<LeftOut>& samples) {
   std::string text = samples.empty() ? "" : line(fmt::format("Left out {}:", counted(samples.size(), "sample")));
-  for (const LeftOut& sample : samples) {
-    text += line(fmt::format("  {}{}: {}", sample.id, sample.id == sample.place ? "" : " (" + sample.place + ")",
-                             sample.reason));
-  }
-  return text;
-}
-
-std::string problem_lines(const std::vector<std::string>& problems) {
-  std::string text;
-  for (const std::string& problem : problems) text += line("Problem: " + problem);
+  for (const LeftOut& sample : samples) text += line(fmt::format("  {}: {}", sample.label(), sample.reason));
   return text;
 }
 
@@ -83,20 +55,6 @@ std::string describe(const Model& model, const Use& use) {
          line(explain_interval(validation, model.target)) + choice_lines(model, use);
 }
 
-std::string describe(const Model& model) {
-  std::vector<std::string> inputs;
-  for (const Input& input : model.inputs) inputs.push_back(input.name);
-  const std::string outliers = explain_outliers(model);
-  const double radius_m = model.preparation.radius_m;
-  return line(fmt::format("Model of {} from {}{}", label(model.target),
-                          counted(model.general.validation.samples.size(), "sample"),
-                          model.flights.empty() ? "" : " on " + counted(model.flights.size(), "flight"))) +
-         line(fmt::format("Reads {}{}", join_some(inputs),
-                          radius_m > 0 ? fmt::format(", as medians within {} m", radius_m) : "")) +
-         (model.sampled ? describe(model, *model.sampled) : "") + describe(model, model.general) +
-         (outliers.empty() ? "" : "\n" + line(outliers));
-}
-
 std::string footing_line(const MapResult& map) {
   const bool has_mre = std::isfinite(map.scores.mre);
   const std::string errors =
@@ -123,52 +81,23 @@ std::string caveat_lines(const MapResult& map) {
                           higher > 0 ? fmt::format(", of which {} looks higher than any sample", area(higher)) : ""));
 }
 
-std::vector<std::string> band_row(const BandSummary& band) {
-  const BandInfo& info = band.info;
-  const std::string unused = info.is_alpha ? "alpha" : "not used";
-  const bool is_reflectance = info.wavelength_nm && info.scale && band.median;
-  return {std::to_string(info.number),
-          info.description,
-          info.wavelength_nm ? band_name(*info.wavelength_nm) + " nm" : unused,
-          info.scale ? fmt::format("{:g}", *info.scale) : "unknown",
-          fmt::format("{:g}", info.offset),
-          info.nodata ? fmt::format("{:g}", *info.nodata) : "",
-          band.median ? rounded(*band.median, 4) : "",
-          is_reflectance ? rounded(*band.median * *info.scale + info.offset) : ""};
-}
-
-std::string describe(const ImageInspection& image) {
-  std::string text = line(fmt::format("Image: {}, {} × {} pixels", image.format, image.width, image.height));
-  if (const auto& grid = image.grid) {
-    text += line(fmt::format("Pixels of {} × {} m in {}", rounded(grid->pixel.width_m), rounded(grid->pixel.height_m),
-                             grid->placement.crs.name()));
-  }
-  if (image.date) text += line("Flown on " + iso(*image.date));
-  Cells rows{{"Band", "Name", "Read as", "Scale", "Offset", "No data", "Median", "Reflectance"}};
-  for (const BandSummary& band : image.bands) rows.push_back(band_row(band));
-  return text + aligned(rows) + problem_lines(image.problems);
-}
-
-std::string read_as(const ColumnSummary& column) {
-  const ColumnMeaning& meaning = column.meaning;
-  if (meaning.name.empty()) return column.header.empty() ? "not used" : "part of another column";
-  if (meaning.role == Role::band) return fmt::format("band at {} nm", meaning.name);
-  if (meaning.role < Role::band) return meaning.name;
-  return meaning.role == Role::other && column.numbers == 0 ? "text"
-                                                            : label({.name = meaning.name, .unit = meaning.unit});
-}
-
-std::string describe(const TableInspection& table) {
-  Cells rows{{"Column", "Read as", "Numbers", "Range"}};
-  for (const ColumnSummary& column : table.columns) {
-    rows.push_back({column.header, read_as(column), column.numbers > 0 ? std::to_string(column.numbers) : "",
-                    column.numbers > 0 ? fmt::format("{:.6g} to {:.6g}", column.lowest, column.highest) : ""});
-  }
-  return line(fmt::format("Table: {}, {}", table.format, counted(table.rows, "row"))) + aligned(rows) +
-         problem_lines(table.problems);
-}
-
 }  // namespace
+
+std::string model_text(const Model& model) {
+  std::vector<std::string> inputs;
+  for (const Input& input : model.inputs) inputs.push_back(input.name);
+  const std::string outliers = explain_outliers(model);
+  const double radius_m = model.preparation.radius_m;
+  const std::string steps = steps_text(model.preparation);
+  return line(fmt::format("Model of {} from {}{}", label(model.target),
+                          counted(model.general.validation.samples.size(), "sample"),
+                          model.flights.empty() ? "" : " on " + counted(model.flights.size(), "flight"))) +
+         line(fmt::format("Reads {}{}{}", join_some(inputs),
+                          radius_m > 0 ? fmt::format(", as medians within {} m", radius_m) : "",
+                          steps.empty() ? "" : ", with " + steps)) +
+         (model.sampled ? describe(model, *model.sampled) : "") + describe(model, model.general) +
+         (outliers.empty() ? "" : "\n" + line(outliers));
+}
 
 std::string summary_text(const MatchResult& result) {
   Cells rows;
@@ -184,7 +113,7 @@ std::string summary_text(const MatchResult& result) {
 std::string summary_text(const FitResult& result) {
   const std::string floored =
       fmt::format("A band was raised to the floor of {} in {}.", reflectance_floor, counted(result.floored, "sample"));
-  return describe(result.model) + (result.floored > 0 ? line(floored) : "") + left_out_lines(result.left_out);
+  return model_text(result.model) + (result.floored > 0 ? line(floored) : "") + left_out_lines(result.left_out);
 }
 
 std::string summary_text(const CompareResult& result) {
@@ -265,10 +194,6 @@ std::string summary_text(const RunResult& result) {
                           report.left_out.empty() ? "" : "; the report lists those left out")) +
          aligned(rows) + unmapped +
          line("Report: " + std::filesystem::absolute(result.report_path).lexically_normal().string());
-}
-
-std::string summary_text(const Inspection& inspection) {
-  return std::visit([](const auto& found) { return describe(found); }, inspection);
 }
 
 }  // namespace limno

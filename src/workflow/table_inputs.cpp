@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numbers>
 
 namespace limno {
 
@@ -28,8 +29,9 @@ std::expected<std::vector<float>, std::string> read_inputs(const Table& table, c
   for (const std::size_t column : inputs) {
     const auto value = read_value(table, columns, record, column);
     if (!value) return std::unexpected(value.error());
-    values.push_back(
-        static_cast<float>(columns[column].role == Role::band ? *value * scaling.scale + scaling.offset : *value));
+    const double reflectance =
+        (*value * scaling.scale + scaling.offset) * (columns[column].is_rrs ? std::numbers::pi : 1);
+    values.push_back(static_cast<float>(columns[column].role == Role::band ? reflectance : *value));
   }
   return values;
 }

@@ -23,9 +23,10 @@ double chla_of(double level) { return 2 * std::exp(3 * level); }
 
 Path write_image(const Path& path, const TestImage& image) {
   start_gdal();
-  std::vector<const char*> options{"PHOTOMETRIC=MINISBLACK"};
+  std::filesystem::create_directories(path.parent_path());
+  std::vector<const char*> options;
   for (const std::string& option : image.creation_options) options.push_back(option.c_str());
-  options.push_back(nullptr);
+  options.insert(options.end(), {"PHOTOMETRIC=MINISBLACK", nullptr});
   const auto bands = static_cast<int>(image.wavelengths.size());
   GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(), image.width, image.height, bands,
                                     GDALGetDataTypeByName(image.type.c_str()), options.data());
@@ -43,6 +44,8 @@ Path write_image(const Path& path, const TestImage& image) {
     GDALRasterBandH band = GDALGetRasterBand(dataset, b + 1);
     if (const double nm = image.wavelengths[static_cast<std::size_t>(b)]; nm > 0)
       GDALSetMetadataItem(band, "wavelength", fmt::format("{}", nm).c_str(), nullptr);
+    if (std::cmp_less(b, image.names.size()))
+      GDALSetDescription(band, image.names[static_cast<std::size_t>(b)].c_str());
     if (image.nodata) GDALSetRasterNoDataValue(band, *image.nodata);
     if (image.scale_and_offset) {
       GDALSetRasterScale(band, image.scale_and_offset->first);

@@ -34,6 +34,8 @@ struct TestImage {
   std::optional<std::pair<double, double>> scale_and_offset;
   bool last_is_alpha = false;
   std::vector<std::string> creation_options;
+  /// The bands' descriptions, from the first.
+  std::vector<std::string> names;
 };
 
 Path write_image(const Path& path, const TestImage& image);

@@ -1,0 +1,93 @@
+#include "calibrate/field_spectra.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "core/error.hpp"
+#include "core/statistics.hpp"
+#include "core/text.hpp"
+#include "spectra/bands.hpp"
+#include "spectra/cameras.hpp"
+
+namespace limno {
+namespace {
+
+std::vector<Scan> scans_in(const std::vector<Path>& files, const Station& station, std::string_view role) {
+  std::vector<Scan> scans;
+  for (const Path& file : files) scans.append_range(read_scans(file));
+  if (scans.empty()) fail("{}: there is no scan of the {}. Add at least one", station.id, role);
+  return scans;
+}
+
+/// Raw counts are divided by their integration time.
+std::vector<double> mean_of(const std::vector<Scan>& scans, const Scan& like, const Observer& observer) {
+  std::vector<double> sums(like.values.size());
+  const std::size_t green = nearest_band(like.wavelengths_nm, 560, {}).value_or(0);
+  std::vector<double> greens;
+  for (const Scan& scan : scans) {
+    if (scan.is_ratio)
+      fail("{}: it was already divided by a white reference. Export radiance or raw counts", scan.source);
+    if (scan.wavelengths_nm != like.wavelengths_nm ||
+        scan.integration_ms.has_value() != like.integration_ms.has_value())
+      fail("{}: its wavelengths or its kind of values are not those of {}. Export all the scans alike", scan.source,
+           like.source);
+    const double time = scan.integration_ms.value_or(1);
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += scan.values[i] / time / static_cast<double>(scans.size());
+    greens.push_back(scan.values[green] / time);
+  }
+  for (std::size_t s = 0; s < scans.size(); ++s) {
+    const double ratio = greens[s] / quantile(greens, 0.5);
+    if (std::abs(ratio - 1) > 0.25)
+      observer.warn(fmt::format(
+          "{} is {} times as bright as the other scans of its kind, as from glint or a cloud. Leave it out if so",
+          scans[s].source, rounded(ratio, 2)));
+  }
+  return sums;
+}
+
+}  // namespace
+
+double sky_factor_for(std::optional<double> wind_m_s) {
+  if (!wind_m_s) return 0.028;
+  const auto factor = interpolate(std::array{0.0, 5.0, 10.0}, std::array{0.022, 0.025, 0.027}, *wind_m_s);
+  if (!factor)
+    fail("the sky factor is known for winds of 0 to 10 m/s, and not {}. Give your own with --sky-factor", *wind_m_s);
+  return *factor;
+}
+
+Scan read_panel_reflectance(const std::string& given) {
+  const auto grey = parse_double(given);
+  Scan curve = grey ? Scan{.source = "--panel-reflectance", .wavelengths_nm = {200, 20'000}, .values = {*grey, *grey}}
+                    : read_scans(given).front();
+  if (std::ranges::min(curve.values) <= 0 || std::ranges::max(curve.values) > 1.1)
+    fail("{}: a panel's reflectance is above 0 and at most 1, such as 0.99. Divide percent by 100", curve.source);
+  return curve;
+}
+
+FieldSpectrum above_water_rrs(const Station& station, const Scan& panel_reflectance, double sky_factor,
+                              const Observer& observer) {
+  const std::vector<Scan> of_water = scans_in(station.water, station, "water");
+  const Scan& first = of_water.front();
+  const std::vector<double> water = mean_of(of_water, first, observer);
+  const std::vector<double> sky = mean_of(scans_in(station.sky, station, "sky"), first, observer);
+  const std::vector<double> panel = mean_of(scans_in(station.panel, station, "panel"), first, observer);
+  FieldSpectrum spectrum{.id = station.id, .date = first.date, .wavelengths_nm = first.wavelengths_nm};
+  for (std::size_t i = 0; i < water.size(); ++i) {
+    const double grey =
+        interpolate(panel_reflectance.wavelengths_nm, panel_reflectance.values, first.wavelengths_nm[i]).value_or(NAN);
+    spectrum.rrs.push_back(panel[i] > 0 ? (water[i] - sky_factor * sky[i]) * grey / (std::numbers::pi * panel[i])
+                                        : NAN);
+  }
+  const double green = spectrum.rrs[nearest_band(first.wavelengths_nm, 560, {}).value_or(0)];
+  if (green <= 0 || green > 0.12) {
+    fail(
+        "{}: its Rrs in the green is {}, which no water has. Check which scans are of water, sky and panel, and the "
+        "panel's reflectance",
+        station.id, rounded(green));
+  }
+  return spectrum;
+}
+
+}  // namespace limno

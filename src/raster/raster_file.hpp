@@ -1,0 +1,66 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+
+#include "core/date.hpp"
+#include "core/matrix.hpp"
+#include "geo/gdal.hpp"
+#include "raster/band_info.hpp"
+#include "raster/grid.hpp"
+
+namespace limno {
+
+/// How a file's pixels lie on disk.
+struct Storage {
+  int block_width = 0;
+  int block_height = 0;
+  /// For all the bands.
+  std::size_t pixel_bytes = 0;
+};
+
+inline constexpr int max_bands = 5000;
+
+/// The metadata item in which `calibrate` says what its output holds.
+inline constexpr const char* quantity_item = "LIMNO_QUANTITY";
+
+/// One raster that GDAL opens. Any number of threads may read it.
+class RasterFile {
+ public:
+  /// An ENVI header stands for its data.
+  RasterFile(const Path& path, const ImageOptions& options);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const FileBands& described() const { return described_; }
+  [[nodiscard]] Window whole() const;
+  [[nodiscard]] Storage storage() const;
+  /// "GTiff, Float32".
+  [[nodiscard]] std::string format() const;
+  /// From its metadata, or else its file name.
+  [[nodiscard]] std::optional<Date> date() const;
+  [[nodiscard]] bool holds_radiance() const;
+  /// Nothing unless it is georeferenced.
+  [[nodiscard]] std::optional<Placement> placement() const;
+
+  /// Reflectance, a row for each pixel: NaN where there is no data, and infinite where the sensor saturated. A band
+  /// whose scale is unknown is read as it is stored.
+  [[nodiscard]] Matrix read(Window window, std::span<const BandInfo> bands) const;
+  /// The whole of one band at a smaller size, as stored, by nearest pixel or from its overviews.
+  [[nodiscard]] std::vector<float> read_preview(int band, int width, int height) const;
+
+ private:
+  void require_read(bool succeeded) const;
+  void require_whole_file() const;
+  [[nodiscard]] std::vector<float> read_visible(Window window, int band) const;
+
+  Path path_;
+  std::string name_;
+  Dataset dataset_;
+  FileBands described_;
+  mutable std::mutex mutex_;
+};
+
+/// Stitchers pad with one undeclared value in every band: 0, or the top of the type. This makes such pixels NaN.
+void blank_fill(Matrix& reflectance, std::span<const BandInfo> bands);
+
+}  // namespace limno

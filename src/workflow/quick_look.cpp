@@ -1,0 +1,98 @@
+#include "workflow/quick_look.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/statistics.hpp"
+#include "raster/tiling.hpp"
+
+namespace limno {
+namespace {
+
+constexpr int longest_side = 700;
+
+/// Red, green and blue where they are known, and otherwise the first bands that hold data.
+std::vector<BandInfo> colour_bands(const Image& image) {
+  std::vector<BandInfo> bands = image.bands();
+  std::erase_if(bands, [](const BandInfo& band) { return band.is_alpha; });
+  if (bands.empty()) bands = image.bands();
+  const KeyBands key(bands);
+  if (key.red && key.green) return {*key.red, *key.green, key.blue.value_or(*key.green)};
+  return {bands[0], bands[std::min(1UZ, bands.size() - 1)], bands[std::min(2UZ, bands.size() - 1)]};
+}
+
+/// One stretch for all three bands keeps the colours true, and the root shows dark water.
+std::vector<Rgba> true_colours(const Matrix& values) {
+  std::vector<double> finite;
+  for (std::size_t band = 0; band < 3; ++band)
+    std::ranges::copy_if(values.column(band), std::back_inserter(finite),
+                         [](float value) { return std::isfinite(value); });
+  const double top = finite.empty() ? 1 : std::max(1e-12, quantile(finite, 0.98));
+  std::vector<Rgba> pixels(values.rows(), mask_colours.front().colour);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    for (std::size_t band = 0; band < 3 && !std::isnan(values[i, 0] + values[i, 1] + values[i, 2]); ++band)
+      pixels[i].at(band) = static_cast<std::uint8_t>(255 * std::sqrt(std::clamp(values[i, band] / top, 0.0, 1.0)));
+  }
+  return pixels;
+}
+
+Picture side_by_side(const std::vector<std::vector<Rgba>>& panels, Window cells) {
+  constexpr int gap = 10;
+  const int zoom = std::max(1, longest_side / std::max(cells.width, cells.height));
+  const int pitch = zoom * cells.width + gap;
+  const Window all{0, 0, pitch * static_cast<int>(panels.size()) - gap, zoom * cells.height};
+  Picture picture{
+      .width = all.width, .height = all.height, .pixels = std::vector(all.size(), mask_colours.front().colour)};
+  for (const Pixel pixel : lattice_within(all, 1)) {
+    const int column = pixel.column % pitch / zoom;
+    if (column < cells.width)
+      picture.pixels[all.index(pixel.column, pixel.row)] =
+          panels[static_cast<std::size_t>(pixel.column / pitch)][cells.index(column, pixel.row / zoom)];
+  }
+  return picture;
+}
+
+}  // namespace
+
+QuickLook quick_look(const Image& image, const Scenery* scenery, const Progress& progress) {
+  const Window whole = image.whole();
+  const int step = std::min((std::max(whole.width, whole.height) + longest_side - 1) / longest_side,
+                            std::min(whole.width, whole.height));
+  const Window cells{0, 0, (whole.width + step - 1 - step / 2) / step, (whole.height + step - 1 - step / 2) / step};
+  const std::vector<BandInfo> bands = colour_bands(image);
+  const auto scene = scenery ? std::optional(Scene(*scenery, {bands[0], bands[2]}, 2)) : std::nullopt;
+  Matrix values(cells.size(), bands.size());
+  std::vector<Flags> flags(cells.size());
+  const Tiling tiling = plan_tiles(whole, image.storage(), bands.size(), scene ? scene->margin() : 0);
+  const auto read_tile = [&](std::size_t index) {
+    const Window tile = tiling.tiles[index];
+    const std::vector<Pixel> shown = lattice_within(tile, step);
+    if (shown.empty()) return;
+    const Matrix read = image.read(tile, bands);
+    const std::vector<Flags> found = scene ? scene->read(tile).flags : std::vector<Flags>(tile.size());
+    for (const Pixel pixel : shown) {
+      const std::size_t cell = cells.index(pixel.column / step, pixel.row / step);
+      for (std::size_t band = 0; band < bands.size(); ++band)
+        values[cell, band] = read[tile.index(pixel.column, pixel.row), band];
+      flags[cell] = found[tile.index(pixel.column, pixel.row)];
+    }
+  };
+  for_each_tile(tiling, read_tile, progress);
+
+  QuickLook look;
+  std::vector<std::vector<Rgba>> panels{true_colours(values)};
+  if (scene) {
+    look.shares.resize(mask_colours.size());
+    panels.emplace_back();
+    for (const Flags one : flags) {
+      const auto* mask =
+          std::ranges::find_if(mask_colours, [&](const MaskColour& known) { return (one & known.flag) == known.flag; });
+      panels.back().push_back(mask->colour);
+      look.shares[static_cast<std::size_t>(mask - mask_colours.begin())] += 1 / static_cast<double>(flags.size());
+    }
+  }
+  look.picture = side_by_side(panels, cells);
+  return look;
+}
+
+}  // namespace limno
