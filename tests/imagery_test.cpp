@@ -1,11 +1,14 @@
 // Simulated files, laid out as each vendor's documentation or code says.
 
+#include <gdal.h>
+
 #include <bit>
 #include <cmath>
 #include <numbers>
 
 #include "core/text.hpp"
 #include "raster/scene.hpp"
+#include "raster/tiling.hpp"
 #include "support/check.hpp"
 #include "support/survey.hpp"
 #include "workflow/inspect.hpp"
@@ -207,6 +210,8 @@ TEST_CASE("a cube convolves to a camera's bands") {
   // A symmetric response leaves a straight spectrum as it is at its centre.
   CHECK_THAT(pixel(broad, 4, 2, 2), near(cube_value(4, 2, 0) + 0.00001 * (650 - 398) / 2.2, 1e-5));
 
+  CHECK(Image(folder / "raw_0_rd_rf_or", {}, {.to_camera = "10nm"}).bands().size() == 58);
+
   // A Gaussian's variance is its full width squared over 8 ln 2.
   std::vector<double> nm;
   for (int one = 400; one < 900; ++one) nm.push_back(one);
@@ -215,6 +220,41 @@ TEST_CASE("a cube convolves to a camera's bands") {
   for (std::size_t s = 0; s < red.sources.size(); ++s)
     variance += red.weights[s] * std::pow(nm[red.sources[s]] - 650, 2);
   CHECK_THAT(variance, near(32 * 32 / (8 * std::numbers::ln2), 0.01));
+}
+
+TEST_CASE("a map reads only the bands that its model and masks need") {
+  Mapping mapping;
+  write_image(mapping.folder / "five.tif", {.value = ramp});
+  std::string cube =
+      R"(<VRTDataset rasterXSize="40" rasterYSize="30"><SRS>EPSG:32647</SRS><GeoTransform>380000,1,0,2132000,0,-1</GeoTransform>)";
+  for (int band = 1; band <= 270; ++band) {
+    const bool is_there = band <= 5;
+    cube += fmt::format(
+        R"(<VRTRasterBand dataType="Float32"><Description>{} nm</Description><SimpleSource>)"
+        R"(<SourceFilename relativeToVRT="1">{}.tif</SourceFilename><SourceBand>{}</SourceBand></SimpleSource></VRTRasterBand>)",
+        is_there ? five_bands.at(static_cast<std::size_t>(band - 1)) : 900 + band, is_there ? "five" : "absent", band);
+  }
+  mapping.options.image = mapping.folder.write("cube.vrt", cube + "</VRTDataset>");
+  CHECK(mapping.map_again().mapped == 1200);
+}
+
+TEST_CASE("an image of ten billion pixels is matched and tiled without being read") {
+  Survey survey;
+  const Path path = survey.folder / "vast.tif";
+  const Dataset small = try_open(write_image(survey.folder / "small.tif", {.value = ramp}), DatasetKind::raster);
+  GDALDatasetH vast = GDALCreate(GDALGetDriverByName("GTiff"), path.c_str(), 100'000, 100'000, 5, GDT_Float32,
+                                 std::array<const char*, 3>{"TILED=YES", "SPARSE_OK=TRUE", nullptr}.data());
+  GDALSetSpatialRef(vast, GDALGetSpatialRef(small.get()));
+  GDALSetGeoTransform(vast, std::array<double, 6>{290'000, 1, 0, 2'222'000, 0, -1}.data());
+  Pixels corner(survey.folder / "small.tif", 2);
+  REQUIRE(GDALRasterIO(GDALGetRasterBand(vast, 2), GF_Write, 90'000, 90'000, 40, 30, corner.values.data(), 40, 30,
+                       GDT_Float32, 0, 0) == CE_None);
+  GDALClose(vast);
+  const ImageOptions options{.bands = "450,560,650,730,840"};
+  survey.options.flights.push_back({.image = path, .image_options = options});
+  CHECK_THAT(number(survey.match_centre(), 0, "560"), near(ramp(20, 15, 1)));
+  const Image image(path, options);
+  CHECK(plan_tiles(image.whole(), image.storage(), 5, 4).tile_bytes < 40'000'000);
 }
 
 TEST_CASE("resampling takes the median of the finer pixels") {

@@ -58,6 +58,13 @@ constexpr auto landsat = std::to_array<CameraBand>({{"b1 b01 srb1 coastal", 443,
                                                     {"b6 b06 srb6 swir16", 1610, 80},
                                                     {"b7 b07 srb7 swir22", 2200, 180}});
 
+// No camera has these: they are where the spectra of two spectrometers can meet.
+constexpr auto every_10_nm = [] {
+  std::array<CameraBand, 61> bands{};
+  for (std::size_t i = 0; i < bands.size(); ++i) bands.at(i) = {"", 400 + 10.0 * static_cast<double>(i), 10};
+  return bands;
+}();
+
 constexpr auto cameras = std::to_array<Camera>({{"p4m phantom4multispectral djip4m", p4m},
                                                 {"m3m mavic3m mavic3multispectral djim3m", mavic},
                                                 {"rededge-m", rededge_m},
@@ -68,10 +75,11 @@ constexpr auto cameras = std::to_array<Camera>({{"p4m phantom4multispectral djip
                                                 {"sequoia parrotsequoia", sequoia},
                                                 {"headwall headwallnano nano", {}},
                                                 {"sentinel-2 s2 sentinel2a sentinel2b", sentinel},
-                                                {"landsat landsat8 landsat9", landsat}});
+                                                {"landsat landsat8 landsat9", landsat},
+                                                {"10nm", every_10_nm}});
 
 bool lists(std::string_view words, std::string_view key) {
-  return std::ranges::contains(split(words, ' '), key, letters_and_digits);
+  return !key.empty() && std::ranges::contains(split(words, ' '), key, letters_and_digits);
 }
 
 }  // namespace

@@ -60,8 +60,10 @@ void require_distinct_sources(const Model& model, const Rows& sources, const std
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const auto first = static_cast<std::size_t>(std::ranges::find(sources, sources[i]) - sources.begin());
     if (first == i) continue;
-    fail("{}: one band would have to stand for both {} and {} nm. Fit the model on this sensor's own bands", place,
-         model.inputs[first].name, model.inputs[i].name);
+    fail(
+        "{}: one band would have to stand for both {} and {} nm. Fit the model on this sensor's own bands, or with "
+        "--to-camera 10nm",
+        place, model.inputs[first].name, model.inputs[i].name);
   }
 }
 
