@@ -149,8 +149,9 @@ TEST_CASE("a row is anchored only where its flight, date and position all fit, a
   }
 
   for (const std::string header : {"Flight date", "date"}) {
-    const Table table = table_from("flight," + header + ",lon,lat,450,560,650,730,840\nf0,2025-05-10," + here +
-                                   spectrum + (header == "date" ? "\nf0,soon," + here + spectrum : "") + "\n");
+    const Table table =
+        table_from(fmt::format("flight,{0},lon,lat,450,560,650,730,840\nf0,2025-05-10,{1}{2}\n{3}", header, here,
+                               spectrum, header == "date" ? fmt::format("f0,soon,{}{}", here, spectrum) : ""));
     CHECK(predict_table(survey.result.model, table, Columns(table)).anchored == 0);
   }
 

@@ -77,7 +77,7 @@ TEST_CASE("a band's own name wins over a camera's order") {
   const std::string sorted = mapping.bytes();
   mapping.map(stack({0, 1, 2, 4, 3}, {"blue", "GREEN", "Red", "NIR", "Rededge"}));
   CHECK(mapping.bytes() == sorted);
-  CHECK(mapping.warnings.text.find("order") == std::string::npos);
+  CHECK_FALSE(mapping.warnings.text.contains("order"));
   mapping.map(stack({0, 1, 2, 3, 4}, {}));
   CHECK_THAT(mapping.warnings.text, ContainsSubstring("taken in order of wavelength"));
 }
@@ -170,11 +170,11 @@ TEST_CASE("Sentinel-2 and Landsat are known by their names") {
   };
   for (const char* band : {"B03_10m", "B08_10m"})
     write_image(folder / fmt::format("s2/R10m/T21JUK_20230511T135709_{}.tif", band), counts(1427, 10));
-  for (const char* band : {"B03_20m", "B8A_20m"})
+  for (const char* band : {"B03_20m", "B8A_20m", "B11_20m"})
     write_image(folder / fmt::format("s2/R20m/T21JUK_20230511T135709_{}.tif", band), counts(1200, 20));
   CHECK_THROWS_WITH(Scenery(folder / "s2", {.scale = 1e-4}, {}, {}), ContainsSubstring("--offset -0.1"));
   const Image sentinel(folder / "s2", {.scale = 1e-4, .offset = -0.1});
-  CHECK(wavelengths_of(sentinel.spectral_bands()) == std::vector<double>{560, 833, 865});
+  CHECK(wavelengths_of(sentinel.spectral_bands()) == std::vector<double>{560, 833, 865, 1614});
   CHECK(sentinel.date() == find_date("2023-05-11"));
   CHECK_THAT(pixel(sentinel, 9, 9, 0), near(0.0427));
   CHECK_THAT(pixel(sentinel, 9, 9, 2), near(0.02));
@@ -186,6 +186,11 @@ TEST_CASE("Sentinel-2 and Landsat are known by their names") {
   CHECK(landsat.date() == find_date("2016-08-08"));
   CHECK_THAT(pixel(landsat, 9, 9, 0), near(0.0475));
   CHECK(std::isnan(pixel(landsat, 0, 9, 0)));
+  const Path older = write_image(folder / "LE07_L2SP_020033_20100808_20200906_02_T1_SR_B3.TIF", counts(9000, 30));
+  CHECK(wavelengths_of(Image(older, {.camera = "landsat"}).spectral_bands()) == std::vector<double>{660});
+  CHECK_THROWS_WITH(
+      Image(write_image(folder / "LC08_L1TP_020033_20160808_20200906_02_T1_B3.TIF", counts(9000, 30)), {}),
+      ContainsSubstring("Level 2"));
 }
 
 TEST_CASE("an ENVI cube reads the same in every interleave and unit") {

@@ -34,7 +34,9 @@ TEST_CASE("a long sheet reads as the wide one does, in English, Spanish or Chine
     CHECK(values_of(table, "secchi") == "1.1|0.95");
   }
   CHECK(values_of(table_from("site,param,value\nA,tp,0.02\nA,tp,0.04\n"), "tp") == "0.02|0.04");
-  CHECK_THROWS_WITH(table_from("site,param,value,unit\nA,do,8,mg/L\nB,do,95,%\n"), ContainsSubstring("several units"));
+  CHECK(values_of(table_from("site,param,value,unit\nA,do,,\nB,do,8,mg/L\nB,do,95,%\n"), "do") == "|8");
+  for (const char* header : {"Result Units", "Reporting Units", "Result_MeasureUnit", "In"})
+    CHECK(values_of(table_from(fmt::format("site,param,value,{}\nA,TP,12,ug/L\n", header)), "tp") == "0.012");
   CHECK_THROWS_WITH(table_from("param,value\ntp,0.02\ntn,1\n"), ContainsSubstring("which sample"));
 }
 
@@ -50,6 +52,17 @@ TEST_CASE("a non-detect keeps its limit and side, and a failed analysis is missi
       fit_table(table, Columns(table), {.target = "chla", .recipe = "bayes-ridge"}, warnings.observer()).model;
   CHECK(model.general.validation.samples.back().observed == 1.5);
   CHECK_THAT(warnings.text, ContainsSubstring("<x counts as x/2"));
+}
+
+TEST_CASE("a lab's export gives only its measurements of the water, each in its own unit") {
+  const Table table = table_from(
+      "Site,QC Type,Analyte,Fraction,Result,Units,Flag,RL,RL "
+      "Units\nA,Sample,TP,Total,0.1,mg/L,,5,ug/L\nA,Sample,TP,Dissolved,0.01,mg/L,,5,ug/L\n"
+      "A,Matrix "
+      "spike,TP,Total,0.6,mg/L,,5,ug/L\nB,Sample,TP,Total,ND,mg/L,,5,ug/L\nC,Sample,TP,Total,0.01,mg/"
+      "L,<,,\nD,Sample,TP,Total,0.5,mg/L,R,,\n");
+  CHECK(values_of(table, "tp") == "0.1|<0.005|<0.01");
+  CHECK(table.skipped.size() == 2);
 }
 
 TEST_CASE("a row with a negative band is floored, and one of fill is left out") {
@@ -81,6 +94,13 @@ TEST_CASE("spectra in a second table are joined by id, never by order") {
                     ContainsSubstring("second spectrum"));
   CHECK_THROWS_WITH(table_from(lab, {.spectra = folder.write("other.csv", "id,560\n1,0.01\n")}),
                     ContainsSubstring("Write them alike"));
+
+  const std::string visits = "site,date,chla\nA,2024-01-10,5\nA,2024-06-10,6\nA,2024-09-10,7\n";
+  CHECK(values_of(table_from(visits, {.spectra = folder.write(
+                                          "dated.csv", "site,date,560\nA,2024-06-11,0.02\nA,2024-01-10,0.01\n")}),
+                  "560") == "0.01|0.02|");
+  CHECK_THROWS_WITH(table_from(visits, {.spectra = folder.write("undated.csv", "site,560\nA,0.02\n")}),
+                    ContainsSubstring("several days"));
 }
 
 TEST_CASE("a table of Rrs predicts as its reflectance does") {

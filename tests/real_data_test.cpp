@@ -131,6 +131,10 @@ TEST_CASE("ASD scans give NOAA's result, but for pi and its constant") {
   REQUIRE(gaps.size() == 500);
   CHECK_THAT(std::ranges::min(gaps), WithinAbs(0.00129, 1e-5));
   CHECK_THAT(std::ranges::max(gaps), WithinAbs(0.00129, 1e-5));
+
+  ScanOptions swapped{.named = read_station(real_data("asd/san_antonio/P1S1_1.txt")), .panel_reflectance = "8%"};
+  std::swap(swapped.named.water, swapped.named.sky);
+  CHECK_THROWS_WITH(calibrate_scans(swapped, folder / "rrs.csv"), ContainsSubstring("Check which scans"));
 }
 
 TEST_CASE("China's lakes go from two tables to a model for the P4M") {

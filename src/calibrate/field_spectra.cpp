@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "core/error.hpp"
@@ -47,6 +48,16 @@ std::vector<double> mean_of(const std::vector<Scan>& scans, const Scan& like, co
   return sums;
 }
 
+void require_one_role_each(const Station& station) {
+  std::map<Path, const std::vector<Path>*> roles;
+  for (const auto* files : {&station.water, &station.sky, &station.panel}) {
+    for (const Path& file : *files) {
+      if (roles.emplace(std::filesystem::weakly_canonical(file), files).first->second != files)
+        fail("{}: {} is given as two of water, sky and panel. Give each scan once", station.id, file.string());
+    }
+  }
+}
+
 }  // namespace
 
 double sky_factor_for(std::optional<double> wind_m_s) {
@@ -58,9 +69,13 @@ double sky_factor_for(std::optional<double> wind_m_s) {
 }
 
 Scan read_panel_reflectance(const std::string& given) {
-  const auto grey = parse_double(given);
+  const bool is_percent = given.ends_with('%');
+  const auto grey =
+      parse_double(trim(given.substr(0, given.size() - (is_percent ? 1 : 0)))).transform([&](double level) {
+        return is_percent ? level / 100 : level;
+      });
   Scan curve = grey ? Scan{.source = "--panel-reflectance", .wavelengths_nm = {200, 20'000}, .values = {*grey, *grey}}
-                    : read_scans(given).front();
+                    : read_curve(given, "reflectance refl 反射率");
   if (std::ranges::min(curve.values) <= 0 || std::ranges::max(curve.values) > 1.1)
     fail("{}: a panel's reflectance is above 0 and at most 1, such as 0.99. Divide percent by 100", curve.source);
   return curve;
@@ -68,6 +83,7 @@ Scan read_panel_reflectance(const std::string& given) {
 
 FieldSpectrum above_water_rrs(const Station& station, const Scan& panel_reflectance, double sky_factor,
                               const Observer& observer) {
+  require_one_role_each(station);
   const std::vector<Scan> of_water = scans_in(station.water, station, "water");
   const Scan& first = of_water.front();
   const std::vector<double> water = mean_of(of_water, first, observer);
@@ -87,6 +103,18 @@ FieldSpectrum above_water_rrs(const Station& station, const Scan& panel_reflecta
         "panel's reflectance",
         station.id, rounded(green));
   }
+  // Water returns a few percent of the light, and in the violet the sky is far brighter, however clear.
+  const auto violet = nearest_band(first.wavelengths_nm, 420, {400, 460});
+  if (violet && water[*violet] >= sky[*violet])
+    fail(
+        "{}: at {} nm the water is brighter than the sky, which it never is. Check which scans are of water, sky and "
+        "panel",
+        station.id, band_name(first.wavelengths_nm[*violet]));
+  if (const auto nir = nearest_band(first.wavelengths_nm, 880, {850, 900}); nir && spectrum.rrs[*nir] > green)
+    observer.warn(
+        fmt::format("{}: its Rrs is higher in the near-infrared than in the green. Unless that is scum, the scans of "
+                    "water and panel are swapped",
+                    station.id));
   return spectrum;
 }
 

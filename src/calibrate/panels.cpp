@@ -55,7 +55,14 @@ std::vector<double> spectrum_of(const Table& table, const Columns& columns, std:
     const auto mix = mix_for({.centre_nm = centre, .width_nm = width_nm}, nm);
     for (std::size_t s = 0; mix && s < mix->sources.size(); ++s) sum += mix->weights[s] * values[mix->sources[s]];
     const auto listed = find_band(nm, centre);
-    spectrum.push_back(mix ? sum : interpolate(nm, values, centre).value_or(listed ? values[*listed] : NAN));
+    const auto between = interpolate(nm, values, centre).value_or(NAN);
+    // Across a wide gap, only a flat spectrum is known.
+    const auto after = static_cast<std::size_t>(std::ranges::lower_bound(nm, centre) - nm.begin());
+    const bool is_known = !std::isnan(between) && after > 0 &&
+                          (nm[after] - nm[after - 1] <= 25 || std::abs(values[after] / values[after - 1] - 1) < 0.1);
+    const double sparse = listed && !is_known ? values[*listed] : NAN;
+    if (!mix) sum = is_known ? between : sparse;
+    spectrum.push_back(sum);
   }
   return spectrum;
 }
@@ -143,15 +150,14 @@ std::vector<Panel> read_panels(const Image& image, const Path& path, const Table
   if (table.records.size() > max_panels)
     fail("{}: it has over {} panels, which is the limit. Check that it is the right file", table.source, max_panels);
   const Columns columns(table);
-  const auto grey = std::ranges::find_if(table.header, [](const std::string& text) {
-    return find_key("reflectance reflectance% reflectanc refl reflectancia 反射率", key_of(text)).has_value();
-  });
-  if (grey == table.header.end() && columns.bands().empty())
-    fail("{}: nothing gives the panels' reflectance. Add a column named reflectance, or one for each wavelength",
-         table.source);
-  const std::vector<double> levels = columns.bands().empty()
-                                         ? grey_levels(table, static_cast<std::size_t>(grey - table.header.begin()))
-                                         : std::vector<double>();
+  const auto grey = find_column(table, "reflectance reflectance% reflectanc refl reflectancia 反射率");
+  if (!grey && columns.bands().empty())
+    fail(
+        "{}: nothing gives the panels' reflectance. Add a column named reflectance, or one for each wavelength, such "
+        "as 560; --column Green=560 renames one",
+        table.source);
+  const std::vector<double> levels =
+      grey && columns.bands().empty() ? grey_levels(table, *grey) : std::vector<double>();
 
   const Grid grid = image.grid();
   const std::vector<double> wavelengths = wavelengths_of(image.labelled_bands());
@@ -180,6 +186,8 @@ std::vector<BandLine> fit_lines(const std::vector<Panel>& panels, std::span<cons
   std::vector<BandLine> lines;
   std::vector<double> loose;
   std::vector<double> falling;
+  std::vector<double> unknown;
+  std::vector<double> far_off;
   for (std::size_t band = 0; band < wavelengths_nm.size(); ++band) {
     std::vector<double> seen;
     std::vector<double> reflectance;
@@ -188,6 +196,7 @@ std::vector<BandLine> fit_lines(const std::vector<Panel>& panels, std::span<cons
       seen.push_back(panel.seen[band]);
       reflectance.push_back(panel.reflectance[band]);
     }
+    if (seen.empty()) unknown.push_back(wavelengths_nm[band]);
     if (seen.empty()) continue;
     BandLine line = fit_line(seen, reflectance);
     line.wavelength_nm = wavelengths_nm[band];
@@ -195,9 +204,19 @@ std::vector<BandLine> fit_lines(const std::vector<Panel>& panels, std::span<cons
       falling.push_back(line.wavelength_nm);
       continue;
     }
+    if (line.intercept < -0.15 || line.intercept > 0.05) far_off.push_back(line.wavelength_nm);
     if (line.r2 < 0.9) loose.push_back(line.wavelength_nm);
     lines.push_back(line);
   }
+  if (unknown.size() == wavelengths_nm.size())
+    fail("no panel has a reflectance at any of {}. Add them", list_bands(unknown));
+  if (!unknown.empty())
+    observer.warn(
+        fmt::format("no panel has a reflectance at {}, which the result therefore lacks", list_bands(unknown)));
+  if (!far_off.empty())
+    observer.warn(
+        fmt::format("the line passes far from zero at {}, as when a panel is misplaced. Check their positions",
+                    list_bands(far_off)));
   if (lines.size() <= falling.size())
     fail(
         "the image is not brighter where the reflectance is higher, at {}. Check which panel has which reflectance, "

@@ -45,7 +45,7 @@ Levels from_frame(const Path& path, const Image& image, const ImageOptions& opti
 }
 
 Levels from_list(const Path& path, const Image& image) {
-  const Scan list = read_scans(path).front();
+  const Scan list = read_curve(path, "gain gains coefficient 增益");
   Levels gains;
   for (const double nm : wavelengths_of(image.labelled_bands())) {
     const auto listed = find_band(list.wavelengths_nm, nm);
@@ -62,7 +62,8 @@ Levels from_list(const Path& path, const Image& image) {
 }  // namespace
 
 RowChange radiance_from_counts(const Image& image, const ImageOptions& image_options, const RadianceOptions& options) {
-  const bool is_list = std::ranges::contains(split(".csv .tsv .txt", ' '), fold(options.gains.extension().string()));
+  const bool is_list =
+      std::ranges::contains(split(".csv .tsv .txt .xlsx .ods", ' '), fold(options.gains.extension().string()));
   return [dark = from_frame(options.dark, image, image_options),
           gains = is_list ? from_list(options.gains, image) : from_frame(options.gains, image, image_options),
           exposure = options.exposure](std::size_t band, int column, std::span<float> values) {

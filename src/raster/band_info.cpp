@@ -28,7 +28,7 @@ std::optional<double> wavelength_item(GDALRasterBand& band, const char* key, con
 
 std::optional<double> labelled_wavelength(GDALRasterBand& band, const std::string& label) {
   const char* unit = band.GetMetadataItem("wavelength_units");
-  if (unit && std::ranges::contains(split("wavenumber ghz mhz index", ' '), fold(unit))) return std::nullopt;
+  if (unit != nullptr && std::ranges::contains(split("wavenumber ghz mhz index", ' '), fold(unit))) return std::nullopt;
   for (const char* key : {"wavelength", "central_wavelength", "CentralWavelength"}) {
     if (const auto nm = wavelength_item(band, key)) return nm;
   }
@@ -162,8 +162,13 @@ FileBands describe_bands(GDALDataset& dataset, const std::string& file_name, con
   if (BandInfo& last = bands.back();
       bands.size() > 2 && !last.wavelength_nm && !last.is_alpha && !is_band_label(letters_and_digits(last.description)))
     last.is_alpha = looks_like_alpha(*dataset.GetRasterBand(last.number));
-  apply_camera(file, options.camera.empty() && is_landsat_product(file_name) ? "landsat" : options.camera,
-               is_tagged_rgb(dataset));
+  const std::string mission = landsat_camera(file_name);
+  if (!mission.empty() && fold(file_name).substr(4).starts_with("_l1") &&
+      GDALDataTypeIsInteger(dataset.GetRasterBand(1)->GetRasterDataType()) != 0)
+    fail(
+        "it is Landsat's Level 1, whose counts depend on the sun's height and the air. Give Level 2's surface "
+        "reflectance");
+  apply_camera(file, mission.empty() ? options.camera : mission, is_tagged_rgb(dataset));
   if (is_tagged_rgb(dataset) && bands.size() <= 4 && bands.front().saturation == 255)
     file.unsettled =
         "it is a colour picture, which is not reflectance. Give the multispectral orthomosaic, or calibrate this on "

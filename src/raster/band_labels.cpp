@@ -107,8 +107,8 @@ std::string label_in_name(const std::string& file_name) {
   std::ranges::replace_if(spaced, [](char c) { return c == '_' || c == '-' || c == '.'; }, ' ');
   std::vector<std::string> words = split(spaced, ' ');
   std::erase(words, "");
-  // Sentinel-2 ends with the resolution.
-  if (words.size() > 1 && std::ranges::contains(split("10m 20m 60m", ' '), words.back())) words.pop_back();
+  // Sentinel-2 ends with the resolution, or from the Copernicus Browser with "(Raw)".
+  if (words.size() > 1 && std::ranges::contains(split("10m 20m 60m (Raw)", ' '), words.back())) words.pop_back();
   // The longest comes first, so that "red edge" is never "red".
   for (std::size_t length = std::min<std::size_t>(3, words.size()); length > 0; --length) {
     std::string label = join(std::span(words).last(length), " ");
@@ -120,10 +120,15 @@ std::string label_in_name(const std::string& file_name) {
   return "";
 }
 
+std::string landsat_camera(const std::string& file_name) {
+  const std::string mission = fold(file_name).substr(0, 5);
+  if (mission == "lc08_" || mission == "lc09_") return "landsat";
+  return mission == "le07_" || mission == "lt05_" || mission == "lt04_" ? "landsat-7" : "";
+}
+
 bool is_landsat_product(const std::string& file_name) {
   const std::string name = fold(file_name);
-  return (name.starts_with("lc08_l2") || name.starts_with("lc09_l2")) && name.contains("_02_") &&
-         name.contains("_sr_b");
+  return !landsat_camera(name).empty() && name.contains("_02_") && name.contains("_sr_b");
 }
 
 void apply_camera(FileBands& file, const std::string& camera, bool tagged_rgb) {
@@ -138,6 +143,11 @@ void apply_camera(FileBands& file, const std::string& camera, bool tagged_rgb) {
   if (!name.empty() && any_label) apply_labels(file, find_camera(name));
   if (!name.empty() && !any_label) apply_order(file, find_camera(name), tagged_rgb);
   if (!file.unsettled.empty() || std::ranges::any_of(bands, has_wavelength)) return;
+  if (!name.empty()) {
+    file.unsettled = fmt::format("its bands' names ({}) are not the {}'s. Give their wavelengths {}", names_of(bands),
+                                 name, give_bands);
+    return;
+  }
   file.unsettled =
       any_label
           ? fmt::format(

@@ -12,7 +12,10 @@ std::string label_in_name(const std::string& file_name);
 /// "730 nm", "Red edge (730 nm)", "Red edge-705", "Rrs_560".
 std::optional<double> wavelength_in_label(const std::string& label);
 
-/// Whether a file's name is that of Landsat 8 or 9's surface reflectance in Collection 2.
+/// The camera of a file that is named for a Landsat mission, whose bands are numbered differently, or nothing.
+std::string landsat_camera(const std::string& file_name);
+
+/// Whether a file's name is that of Landsat's surface reflectance in Collection 2.
 bool is_landsat_product(const std::string& file_name);
 
 /// Gives wavelengths to the bands that have none: by their own labels, or if none has one, in the camera's order. Where

@@ -184,7 +184,7 @@ std::optional<Date> Mosaic::date() const {
   return own || !std::filesystem::is_directory(path_) ? own : find_date(name_of(path_));
 }
 
-void Mosaic::add_part(const Part& part, Window window, std::span<const BandInfo> bands, Matrix& values) const {
+void Mosaic::add_part(const Part& part, Window window, std::span<const BandInfo> bands, Matrix& values) {
   const Window covered = window.within(part.extent);
   const std::vector<BandInfo>& own = part.file->described().bands;
   std::vector<BandInfo> wanted;

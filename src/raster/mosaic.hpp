@@ -38,7 +38,7 @@ class Mosaic {
   void lay_out();
   void drop_duplicates();
   void merge_bands();
-  void add_part(const Part& part, Window window, std::span<const BandInfo> bands, Matrix& values) const;
+  static void add_part(const Part& part, Window window, std::span<const BandInfo> bands, Matrix& values);
 
   Path path_;
   std::string name_;

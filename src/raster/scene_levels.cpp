@@ -120,7 +120,9 @@ void fit_glint(const std::vector<Probe>& probes, const std::vector<BandInfo>& ba
 void check_offset(const std::vector<Probe>& probes, const std::vector<BandInfo>& bands, const ImageOptions& options,
                   SceneLevels& levels) {
   const std::vector<double> greens = pooled(probes, green, &Probe::seen);
-  if (greens.empty()) return;
+  if (greens.empty() || quantile(greens, 0.5) > highest_possible_reflectance) return;
+  if (const auto [low, high] = std::ranges::minmax(greens); low >= 0 && high < reflectance_floor)
+    levels.warnings.emplace_back("its green is all below 0.0001. If it held reflectance already, leave out --scale");
   const BandInfo& first = bands.front();
   if (first.offset < 0 && quantile(greens, 0.25) < 0) {
     levels.warnings.push_back(
@@ -130,8 +132,10 @@ void check_offset(const std::vector<Probe>& probes, const std::vector<BandInfo>&
   }
   double darkest = INFINITY;
   for (std::size_t band = 0; band < bands.size(); ++band) {
-    if (const std::vector<double> values = pooled(probes, band, &Probe::seen); !values.empty())
-      darkest = std::min(darkest, quantile(values, 0.01));
+    std::vector<double> values = pooled(probes, band, &Probe::seen);
+    // A band on a coarser grid has fill where the others have data.
+    std::erase(values, 0.0);
+    if (!values.empty()) darkest = std::min(darkest, quantile(values, 0.01));
   }
   if (darkest < 0.095 || darkest > 0.3 || options.offset || first.offset != 0) return;
   const std::string found =

@@ -58,6 +58,13 @@ constexpr auto landsat = std::to_array<CameraBand>({{"b1 b01 srb1 coastal", 443,
                                                     {"b6 b06 srb6 swir16", 1610, 80},
                                                     {"b7 b07 srb7 swir22", 2200, 180}});
 
+constexpr auto landsat_7 = std::to_array<CameraBand>({{"b1 b01 srb1 blue", 485, 70},
+                                                      {"b2 b02 srb2 green", 560, 80},
+                                                      {"b3 b03 srb3 red", 660, 60},
+                                                      {"b4 b04 srb4 nir nir08", 835, 130},
+                                                      {"b5 b05 srb5 swir16", 1650, 200},
+                                                      {"b7 b07 srb7 swir22", 2220, 260}});
+
 // No camera has these: they are where the spectra of two spectrometers can meet.
 constexpr auto every_10_nm = [] {
   std::array<CameraBand, 61> bands{};
@@ -76,6 +83,7 @@ constexpr auto cameras = std::to_array<Camera>({{"p4m phantom4multispectral djip
                                                 {"headwall headwallnano nano", {}},
                                                 {"sentinel-2 s2 sentinel2a sentinel2b", sentinel},
                                                 {"landsat landsat8 landsat9", landsat},
+                                                {"landsat-7 landsat5 landsat4", landsat_7},
                                                 {"10nm", every_10_nm}});
 
 bool lists(std::string_view words, std::string_view key) {

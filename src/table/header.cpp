@@ -22,14 +22,18 @@ constexpr std::string_view coordinate_endings =
 
 constexpr auto role_names = std::to_array<RoleNames>({
     {Role::id, "id sampleid sample samplename samplecode oid muestra 样品编号 编号", ""},
-    {Role::site, "site station point lake sitio estacion punto 站点 点位 采样点", "id name code no"},
+    {Role::site,
+     "site station point lake sitio estacion punto locationidentifier monitoringlocationidentifier 站点 点位 采样点 "
+     "断面名称 点位名称",
+     "id name code no"},
     {Role::flight, "flight vuelo 航次", "id name no"},
     {Role::date,
-     "date dates sampledate samplingdate collectiondate datesampled datecollected datetime timestamp fecha 日期 "
+     "date dates sampledate samplingdate collectiondate datesampled datecollected datetime timestamp fecha "
+     "activitystartdate 日期 监测时间 "
      "采样日期",
      "time utc local yyyymmdd ddmmyyyy mmddyyyy ddmmyy mmddyy"},
-    {Role::x, "lon longitude long lng longitud 经度 easting utme utmx x pointx", coordinate_endings},
-    {Role::y, "lat latitude latitud 纬度 northing utmn utmy y pointy", coordinate_endings},
+    {Role::x, "lon longitude long lng longitud 经度 easting utme utmx x pointx locationlongitude", coordinate_endings},
+    {Role::y, "lat latitude latitud 纬度 northing utmn utmy y pointy locationlatitude", coordinate_endings},
 });
 
 /// "Rrs_560", "Rrs(560)", "rhow_560".

@@ -7,53 +7,14 @@
 #include "core/error.hpp"
 #include "core/matrix.hpp"
 #include "core/text.hpp"
+#include "spectra/bands.hpp"
 #include "table/header.hpp"
+#include "table/long_results.hpp"
 #include "table/number.hpp"
 #include "table/sources.hpp"
 
 namespace limno {
 namespace {
-
-struct LongColumns {
-  std::size_t name = 0;
-  std::size_t value = 0;
-  std::optional<std::size_t> unit;
-  std::optional<std::size_t> qualifier;
-  std::optional<std::size_t> limit;
-
-  [[nodiscard]] bool has(std::size_t column) const {
-    return column == name || column == value || column == unit || column == qualifier || column == limit;
-  }
-};
-
-std::optional<std::size_t> column_named(const Table& table, std::string_view keys) {
-  const auto found = std::ranges::find_if(
-      table.header, [&](const std::string& text) { return find_key(keys, key_of(text)).has_value(); });
-  return found == table.header.end() ? std::nullopt
-                                     : std::optional(static_cast<std::size_t>(found - table.header.begin()));
-}
-
-std::optional<LongColumns> find_long_columns(const Table& table) {
-  const auto name =
-      column_named(table,
-                   "parameter param parametername analyte determinand variable characteristicname parametro analito "
-                   "band banda wavelength wavelengthnm 指标 项目 监测项目 参数");
-  const auto value =
-      column_named(table,
-                   "value result resultvalue resultmeasurevalue concentration valor resultado reflect reflectance rrs "
-                   "数值 结果 监测值 浓度");
-  if (!name || !value) return std::nullopt;
-  return LongColumns{
-      .name = *name,
-      .value = *value,
-      .unit = column_named(table, "unit units uom resultunit resultmeasuremeasureunitcode unidad unidades 单位"),
-      .qualifier = column_named(table,
-                                "qualifier sign operator remark resultqualifier measurequalifiercode "
-                                "resultdetectionconditiontext calificador 符号"),
-      .limit = column_named(table,
-                            "detectionlimit limit mdl lod reportinglimit detectionquantitationlimitmeasuremeasurevalue "
-                            "limitededeteccion 检出限")};
-}
 
 /// The columns that say which sample a result is of.
 Rows key_columns(const Table& table, const LongColumns& columns) {
@@ -63,7 +24,9 @@ Rows key_columns(const Table& table, const LongColumns& columns) {
     const bool tells = read_header(table.header[c]).role < Role::band ||
                        std::ranges::any_of(
                            split("date fecha 日期 时间 depth profundidad 深度 punto year month day replicate", ' '),
-                           [&](const std::string& word) { return key.contains(word) && !key.contains("anal"); });
+                           [&](const std::string& word) {
+                             return key.contains(word) && !key.contains("anal") && !key.contains("change");
+                           });
     if (tells && !columns.has(c)) keys.push_back(c);
   }
   // Some labs number each result.
@@ -80,24 +43,6 @@ Rows key_columns(const Table& table, const LongColumns& columns) {
   return keys;
 }
 
-bool says_not_detected(const std::string& cell) {
-  return find_key("nd bdl u notdetected nondetect belowdetectionlimit nodetectado 未检出", key_of(cell)).has_value();
-}
-
-/// A blank is a failed analysis, whatever the limit beside it, unless something says that nothing was detected.
-std::string result_in(const Record& record, const LongColumns& columns) {
-  const auto cell = [&](std::optional<std::size_t> column) { return column ? record.cells[*column] : ""; };
-  std::string value = record.cells[columns.value];
-  const std::string qualifier = cell(columns.qualifier);
-  const bool is_below = qualifier.starts_with('<') || says_not_detected(qualifier) || says_not_detected(value);
-  if (is_below && (is_blank(value) || says_not_detected(value) || parse_double(value) == 0) &&
-      !is_blank(cell(columns.limit)))
-    value = cell(columns.limit);
-  if (is_blank(value) || says_not_detected(value) || value.starts_with('<') || value.starts_with('>')) return value;
-  if (is_below) return "<" + value;
-  return qualifier.starts_with('>') ? ">" + value : value;
-}
-
 /// One parameter's column.
 struct Measured {
   std::string name;
@@ -105,38 +50,72 @@ struct Measured {
   std::map<std::string, std::string> units;
 };
 
+/// Dissolved phosphorus is not total phosphorus, though dissolved oxygen or ammonia is what is meant by either.
+std::string name_in(const Record& record, const LongColumns& columns) {
+  const std::string& name = record.cells[columns.name];
+  const Parameter* parameter = read_header(name).parameter;
+  const std::string fraction = columns.fraction ? record.cells[*columns.fraction] : "";
+  const bool is_whole = is_blank(fraction) || find_key("total unfiltered t totalrecoverable", key_of(fraction)) ||
+                        (parameter != nullptr && !find_key("tp tn cod codmn bod5", parameter->name));
+  return is_whole ? name : name + " " + fraction;
+}
+
+/// Units that can be converted share a column. Any other, such as percent beside mg/L, gets its own.
 std::vector<Measured> list_measured(const Table& table, const LongColumns& columns, Rows& measured_in) {
   std::vector<Measured> list;
-  std::map<std::string, std::size_t> numbers;
+  std::map<std::pair<std::string, std::string>, std::size_t> numbers;
   for (const Record& record : table.records) {
-    const std::string& name = record.cells[columns.name];
-    const auto [entry, is_new] = numbers.emplace(fold(name), list.size());
+    const std::string name = name_in(record, columns);
+    const auto [text, unit] = result_in(record, columns);
+    const Header header = read_header(name);
+    const bool converts = header.role == Role::band ||
+                          (header.role == Role::parameter && find_conversion(*header.parameter, key_of(unit)));
+    const auto same_name = numbers.lower_bound({fold(name), ""});
+    if (text.empty() && same_name != numbers.end() && same_name->first.first == fold(name)) {
+      measured_in.push_back(same_name->second);
+      continue;
+    }
+    const auto [entry, is_new] =
+        numbers.emplace(std::pair(fold(name), converts ? "" : "/" + key_of(unit)), list.size());
     if (is_new) list.push_back({.name = name});
     measured_in.push_back(entry->second);
-    if (!columns.unit || is_blank(result_in(record, columns))) continue;
-    const std::string& unit = record.cells[*columns.unit];
-    list[entry->second].units.emplace(is_blank(unit) ? "" : key_of(unit), is_blank(unit) ? "" : unit);
+    if (!text.empty()) list[entry->second].units.emplace(key_of(unit), unit);
   }
   return list;
 }
 
 /// One unit goes in the header. Several go in the cells, under the parameter's own name.
-std::string header_for(const Table& table, const Measured& measured, bool is_rrs) {
+std::string header_for(const Measured& measured, bool is_rrs) {
   if (is_rrs) return "Rrs_" + measured.name;
   const Header header = read_header(measured.name);
-  const bool takes_unit = header.role != Role::band && (header.parameter == nullptr || !header.parameter->unit.empty());
-  if (measured.units.empty() || !takes_unit) return measured.name;
-  if (measured.units.size() == 1) {
-    const auto& [key, unit] = *measured.units.begin();
-    const bool is_there = key.empty() || (header.unit && key_of(measured.name).ends_with(key));
-    return is_there ? measured.name : fmt::format("{} ({})", measured.name, unit);
-  }
-  for (const auto& [key, unit] : measured.units) {
-    if (header.role != Role::parameter || !find_conversion(*header.parameter, key))
-      fail("{}: {} is in several units, and limno cannot convert \"{}\". Put it all in one unit", table.source,
-           measured.name, unit);
-  }
-  return std::string(header.parameter->name);
+  if (measured.units.empty() || header.role == Role::band) return measured.name;
+  if (measured.units.size() > 1) return std::string(header.parameter->name);
+  const auto& [key, unit] = *measured.units.begin();
+  const bool is_there =
+      key.empty() || key == key_of(measured.name) || (header.unit && key_of(measured.name).ends_with(key));
+  return is_there ? measured.name : fmt::format("{} ({})", measured.name, unit);
+}
+
+void drop_disqualified(Table& table, const LongColumns& columns) {
+  std::erase_if(table.records, [&](const Record& record) {
+    const auto why = disqualified(record, columns);
+    if (why)
+      table.skipped.push_back(fmt::format("{}, {} {}: skipped as no measurement of the water (\"{}\")", table.source,
+                                          table.line_name, record.line, *why));
+    return why.has_value();
+  });
+  if (table.records.empty())
+    fail("{}: every result is rejected, a spike or a blank. Check that it is the right file", table.source);
+}
+
+/// A blank result without a unit can leave a column that holds nothing beside its namesake.
+Rows filled_columns(const std::vector<Measured>& measured) {
+  std::map<std::string, std::size_t> namesakes;
+  for (const Measured& one : measured) ++namesakes[fold(one.name)];
+  Rows filled = all_rows(measured.size());
+  std::erase_if(filled,
+                [&](std::size_t m) { return measured[m].units.empty() && namesakes[fold(measured[m].name)] > 1; });
+  return filled;
 }
 
 }  // namespace
@@ -145,6 +124,7 @@ bool widen(Table& table) {
   const std::optional<LongColumns> found = find_long_columns(table);
   if (!found) return false;
   const LongColumns& columns = *found;
+  drop_disqualified(table, columns);
   const Rows keys = key_columns(table, columns);
   Rows measured_in;
   const std::vector<Measured> measured = list_measured(table, columns, measured_in);
@@ -169,20 +149,21 @@ bool widen(Table& table) {
     for (std::size_t c = 0; c < record.cells.size(); ++c)
       describes_sample[c] =
           describes_sample[c] && (std::ranges::contains(keys, c) || rows[entry->second].cells[c] == record.cells[c]);
-    std::string& result = results[entry->second][measured_in[r]] = result_in(record, columns);
-    const bool keeps_unit = measured[measured_in[r]].units.size() > 1 && !is_blank(result) &&
-                            read_header(measured[measured_in[r]].name).parameter != find_parameter("ph");
-    if (keeps_unit && columns.unit) result += " " + record.cells[*columns.unit];
+    const auto [text, unit] = result_in(record, columns);
+    const bool keeps_unit =
+        measured[measured_in[r]].units.size() > 1 && !text.empty() && !parse_wavelength(measured[measured_in[r]].name);
+    results[entry->second][measured_in[r]] = keeps_unit ? fmt::format("{} {}", text, unit) : text;
   }
 
   Rows kept = all_rows(table.header.size());
   std::erase_if(kept, [&](std::size_t c) { return columns.has(c) || !describes_sample[c]; });
   const bool is_rrs = key_of(table.header[columns.value]) == "rrs";
   table.header = take(table.header, kept);
-  for (const Measured& one : measured) table.header.push_back(header_for(table, one, is_rrs));
+  const Rows filled = filled_columns(measured);
+  for (const Measured& one : take(measured, filled)) table.header.push_back(header_for(one, is_rrs));
   for (std::size_t row = 0; row < rows.size(); ++row) {
     rows[row].cells = take(rows[row].cells, kept);
-    rows[row].cells.append_range(results[row]);
+    rows[row].cells.append_range(take(results[row], filled));
   }
   table.format += fmt::format(", with {} in long form", counted(table.records.size(), "result"));
   table.records = std::move(rows);

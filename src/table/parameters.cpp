@@ -36,10 +36,11 @@ constexpr auto conductivity_units =
     std::to_array<UnitSpelling>({{"uscm uscm1 us umhoscm", {}}, {"mscm mscm1 dsm", {1000}}, {"msm", {10}}});
 constexpr auto temperature_units =
     std::to_array<UnitSpelling>({{"c degc oc celsius", {}}, {"f degf fahrenheit", {5.0 / 9, -160.0 / 9}}});
-constexpr auto ph_units = std::to_array<UnitSpelling>({{"su units phunits stdunits", {}}});
+constexpr auto ph_units = std::to_array<UnitSpelling>({{"su units phunits stdunits standardunits none 无量纲", {}}});
 
 constexpr auto known = std::to_array<Parameter>({
-    {"chla", "µg/L", 10'000, "chla chl chlorophyll chlorophylla clorofila clorofilaa 叶绿素a 叶绿素", pigment_units},
+    {"chla", "µg/L", 10'000, "chla chl chlorophyll chlorophylla clorofila clorofilaa 叶绿素a 叶绿素α 叶绿素",
+     pigment_units},
     {"tss", "mg/L", 50'000,
      "tss tsm spm ss suspendedsolids totalsuspendedsolids totalsuspendedmatter solidossuspendidos solsus 悬浮物",
      solids_units},
@@ -50,7 +51,7 @@ constexpr auto known = std::to_array<Parameter>({
     {"bod5", "mg/L", 1000, "bod5 bod 5daybiochemicaloxygendemand biochemicaloxygendemand dbo5 五日生化需氧量",
      oxygen_units},
     {"nh3n", "mg/L", 100, "nh3n nh4n ammonianitrogen ammoniumnitrogen ammonian 氨氮", nitrogen_units},
-    {"do", "mg/L", 35, "do odo dissolvedoxygen oxigenodisuelto 溶解氧", oxygen_units},
+    {"do", "mg/L", 35, "do odo dissolvedoxygen dissolvedoxygendo oxigenodisuelto 溶解氧", oxygen_units},
     {"secchi", "m", 25,
      "secchi secchidepth secchidisk secchidisc secchidiskdepth secchidiscdepth sdd zsd transparency transparencia "
      "透明度",
@@ -58,7 +59,8 @@ constexpr auto known = std::to_array<Parameter>({
     {"turbidity", "NTU", 10'000, "turbidity turbid turb turbidez 浊度", turbidity_units},
     {"cond", "µS/cm", 250'000,
      "cond spcond conductivity specificconductance specificconductivity ec conductividad 电导率", conductivity_units},
-    {"temp", "°C", 45, "temp temperature watertemp watertemperature temperatura 水温", temperature_units},
+    {"temp", "°C", 45, "temp temperature watertemp watertemperature temperaturewater temperatura 水温",
+     temperature_units},
     {"ph", "", 14, "ph", ph_units},
 });
 

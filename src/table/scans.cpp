@@ -1,10 +1,12 @@
 #include "table/scans.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "table/number.hpp"
+#include "table/parameters.hpp"
 
 namespace limno {
 namespace {
@@ -77,6 +79,40 @@ std::vector<Scan> parse_scans(std::string text, const std::string& source) {
 }
 
 std::vector<Scan> read_scans(const Path& path) { return parse_scans(read_file(path, max_scan_mb), path.string()); }
+
+Scan read_curve(const Path& path, std::string_view keys) {
+  require_size_under(path, max_scan_mb);
+  auto bare = attempt([&] { return read_scans(path); });
+  if (bare && bare->size() == 1) return std::move(bare->front());
+  const Table table = read_table(path, {.keeps_long_form = true});
+  const auto nm = find_column(table, "wavelength wavelengthnm wavelengthum nm um lambda centre center 波长");
+  const auto values = std::ranges::find_if(table.header, [&](const std::string& header) {
+    return !words_of(header).empty() && find_key(keys, words_of(header).front());
+  });
+  if (!nm || values == table.header.end())
+    fail(
+        "{}: it should have two columns of numbers, with wavelengths in nm ascending in the first, or else columns "
+        "headed wavelength and {}",
+        table.source, keys.substr(0, keys.find(' ')));
+  std::map<double, double> points;
+  for (std::size_t record = 0; record < table.records.size(); ++record) {
+    const Reading at = read_cell(table, record, *nm);
+    const Reading value = read_cell(table, record, static_cast<std::size_t>(values - table.header.begin()));
+    if (!at.has_number() && !value.has_number()) continue;
+    // No optical band is under 200 nm, so a small number is in micrometres.
+    if (!at.has_number() || !value.has_number() ||
+        !points.emplace(at.value < 20 ? 1000 * at.value : at.value, value.value).second)
+      fail("{}: this should be a new wavelength and its value. Correct the row", table.place(record));
+  }
+  if (points.empty())
+    fail("{}: it has no numbers under \"{}\". Check that it is the right file", table.source, *values);
+  Scan curve{.source = table.source};
+  for (const auto& [at, value] : points) {
+    curve.wavelengths_nm.push_back(at);
+    curve.values.push_back(value);
+  }
+  return curve;
+}
 
 Station read_station(const Path& list) {
   Station station{.id = list.stem().string()};

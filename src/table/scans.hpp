@@ -29,6 +29,9 @@ struct Scan {
 std::vector<Scan> parse_scans(std::string text, const std::string& source);
 std::vector<Scan> read_scans(const Path& path);
 
+/// One value for each wavelength: two bare columns, or a table in which `keys` finds the values' header.
+Scan read_curve(const Path& path, std::string_view keys);
+
 /// The files of one station.
 struct Station {
   std::string id;

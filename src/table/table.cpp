@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
 #include "table/number.hpp"
+#include "table/parameters.hpp"
 #include "table/sources.hpp"
 
 namespace limno {
@@ -49,7 +50,7 @@ Table read_one(const Path& path, const TableOptions& options, std::vector<Renami
     fail("{}: there are no rows of data under the header. Check that it is the right file", table.source);
   rename_columns(table, renamings);
   // In long form, the parameters' names become headers only now.
-  if (widen(table)) rename_columns(table, renamings);
+  if (!options.keeps_long_form && widen(table)) rename_columns(table, renamings);
   for (std::string& header : table.header) {
     if (options.is_rrs && parse_wavelength(header)) header.insert(0, "Rrs_");
   }
@@ -65,6 +66,13 @@ Table read_one(const Path& path, const TableOptions& options, std::vector<Renami
 
 std::string Table::place(std::size_t record) const {
   return fmt::format("{}, {} {}", source, line_name, records[record].line);
+}
+
+std::optional<std::size_t> find_column(const Table& table, std::string_view keys) {
+  const auto found = std::ranges::find_if(
+      table.header, [&](const std::string& text) { return find_key(keys, key_of(text)).has_value(); });
+  return found == table.header.end() ? std::nullopt
+                                     : std::optional(static_cast<std::size_t>(found - table.header.begin()));
 }
 
 void require_cells_within_limit(std::size_t cells, const std::string& source) {

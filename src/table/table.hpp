@@ -27,6 +27,8 @@ struct TableOptions {
   Path spectra;
   /// Bands whose headers are bare numbers hold Rrs.
   bool is_rrs = false;
+  /// A table with a row for each result stays so.
+  bool keeps_long_form = false;
 };
 
 struct Record {
@@ -62,6 +64,9 @@ inline constexpr std::size_t max_table_cells = 30'000'000;
 
 /// Reads delimited text, a workbook, or any vector file of points that GDAL opens.
 Table read_table(const Path& path, const TableOptions& options = {});
+
+/// The first column whose header has one of these keys, which are separated by spaces.
+std::optional<std::size_t> find_column(const Table& table, std::string_view keys);
 
 /// UTF-8 CSV, in which no text can be taken for a spreadsheet formula.
 std::string to_csv(const Table& table);

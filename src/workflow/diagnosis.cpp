@@ -23,7 +23,7 @@ Matrix probe(const Scenery& scenery, const std::vector<BandInfo>& bands, const F
   std::vector<float> scratch;
   for (const Pixel pixel : scattered_pixels(whole, probe_count)) {
     const Window centre{pixel.column, pixel.row, 1, 1};
-    if (scenery.outline() && scenery.outline()->rasterise(centre).front() == 0) continue;
+    if (scenery.outline() != nullptr && scenery.outline()->rasterise(centre).front() == 0) continue;
     const Window window = footprint.reach(centre).within(whole);
     const Patch patch{.window = window,
                       .reflectance = scenery.image().read(window, bands),

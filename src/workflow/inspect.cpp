@@ -122,6 +122,8 @@ bool is_model(const Path& path) {
 }  // namespace
 
 Inspection inspect(const Path& path, const InspectOptions& options, const Observer& observer) {
+  if (!options.picture.empty() && fold(options.picture.extension().string()) != ".png")
+    fail_usage("the quick-look is a PNG. End its name with .png");
   const std::string extension = fold(path.extension().string());
   // GDAL would open some CSV files as grids of points.
   const bool is_text = extension == ".csv" || extension == ".tsv" || extension == ".txt";

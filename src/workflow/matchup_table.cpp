@@ -68,7 +68,7 @@ Table matchup_table(const Table& sheet, const Columns& columns, std::span<const 
   add(radius_column, [&](const Matchup&) { return fmt::format("{}", preparation.radius_m); });
   if (const auto lowest = preparation.ndwi_min)
     add(ndwi_column, [&](const Matchup&) { return fmt::format("{}", *lowest); });
-  if (const std::string steps = steps_text(preparation); !steps.empty())
+  if (std::string steps = steps_text(preparation); !steps.empty())
     add(steps_column, [&](const Matchup&) { return steps; });
   add("footprint_pixels", [](const Matchup& m) { return std::to_string(m.sighting.pixels); });
   add(water_distance_column,

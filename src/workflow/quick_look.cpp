@@ -56,8 +56,8 @@ Picture side_by_side(const std::vector<std::vector<Rgba>>& panels, Window cells)
 
 QuickLook quick_look(const Image& image, const Scenery* scenery, const Progress& progress) {
   const Window whole = image.whole();
-  const int step = std::min((std::max(whole.width, whole.height) + longest_side - 1) / longest_side,
-                            std::min(whole.width, whole.height));
+  const int step =
+      std::min({(std::max(whole.width, whole.height) + longest_side - 1) / longest_side, whole.width, whole.height});
   const Window cells{0, 0, (whole.width + step - 1 - step / 2) / step, (whole.height + step - 1 - step / 2) / step};
   const std::vector<BandInfo> bands = colour_bands(image);
   const auto scene = scenery ? std::optional(Scene(*scenery, {bands[0], bands[2]}, 2)) : std::nullopt;

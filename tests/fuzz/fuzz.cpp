@@ -56,14 +56,15 @@ std::string mutated(std::string text, Random& random) {
 
 void read_everything(const Table& table) {
   const Columns columns(table);
-  static_cast<void>(attempt([&] { sampling_dates(table, columns); }));
-  static_cast<void>(attempt([&] { read_positions(table, columns); }));
+  const auto dated = attempt([&] { sampling_dates(table, columns); });
+  const auto placed = attempt([&] { read_positions(table, columns); });
   for (std::size_t column = 0; column < columns.size(); ++column) {
     for (std::size_t record = 0; record < table.records.size(); ++record)
       static_cast<void>(columns.read(record, column));
     columns.require_plausible(column);
   }
   to_csv(table);
+  if (!dated || !placed) fail("it has a bad date or position");
 }
 
 std::vector<Parser> parsers(const Path& stored, const Path& scratch) {
@@ -75,9 +76,9 @@ std::vector<Parser> parsers(const Path& stored, const Path& scratch) {
       {"tables",
        {"Lake survey\n\nSite;Date;Lat;Lon;Chl-a;Secchi\n;;;;µg/L;cm\nA;31/05/2024;39°02'06\"N;84°08'W;<0,5;110\nB;1 "
         "Jun 2024;39,04;-84,1;1.204,5;95\nMean;;;;6;100\n",
-        "fecha,x,y,param,valor,unit,qualifier,mdl\n2023-05-11,1,2,tp,0.1,mg/L,<,0.1\n2023-05-11,1,2,tn,,mg/"
+        "fecha,lon,lat,param,valor,unit,qualifier,mdl\n2023-05-11,1,2,tp,0.1,mg/L,<,0.1\n2023-05-11,1,2,tn,,mg/"
         "L,ND,0.2\n45000,3,4,tp,12,ug/L,,\n",
-        "编号\tYear\tMonth\tDay\t总磷(mg/L)\tRrs_560\t650\n1\t2024\t5\t31\t0.01L\t1e-2\t0.02\n"},
+        "lon\tlat\tYear\tMonth\tDay\t总磷(mg/L)\tRrs_560\t650\n1\t2\t2024\t5\t31\t0.01L\t1e-2\t0.02\n"},
        [=](const std::string& text) { read_everything(read_table(through_file(text))); }},
       {"scans",
        {"Integration time : 68\nSpectrum saved: 08/01/2019 at 10:51\nSpectrum file is raw "
