@@ -33,6 +33,9 @@ find_library(xgboost_library xgboost REQUIRED)
 
 add_subdirectory(src)
 
+add_executable(limno_latency EXCLUDE_FROM_ALL bench/latency.cpp)
+target_link_libraries(limno_latency PRIVATE limno_engine limno_table)
+
 option(LIMNO_TESTS "Build the tests" ON)
 if(LIMNO_TESTS)
   enable_testing()

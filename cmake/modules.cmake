@@ -35,3 +35,21 @@ inline constexpr std::string_view @variable@ = R"embedded(@text@)embedded";
 ]])
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()
+
+# The same for every file of a folder, as an array of pairs: its name without the extension, and its text.
+function(limno_embed_folder target variable folder)
+  file(GLOB paths CONFIGURE_DEPENDS ${folder}/*)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
+  foreach(path IN LISTS paths)
+    cmake_path(GET path STEM name)
+    file(READ ${path} text)
+    string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${variable}.hpp @ONLY CONTENT [[
+#pragma once
+#include <array>
+#include <string_view>
+inline constexpr auto @variable@ = std::to_array<std::pair<std::string_view, std::string_view>>({@entries@});
+]])
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()

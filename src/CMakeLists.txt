@@ -14,14 +14,17 @@ limno_module(recipe USES learn engine)
 limno_module(validate USES recipe)
 limno_module(raster USES geo spectra LINKS GDAL::GDAL hwy::hwy_contrib HOT)
 limno_module(calibrate USES raster table)
+limno_module(standards USES table LINKS tomlplusplus::tomlplusplus)
+limno_embed_folder(limno_standards shipped_standards ${PROJECT_SOURCE_DIR}/standards)
 limno_module(simulate USES raster table)
 
 limno_module(report USES geo validate LINKS pantor::inja)
 limno_embed(limno_report page_head ${CMAKE_CURRENT_SOURCE_DIR}/report/head.html)
 limno_embed(limno_report report_body ${CMAKE_CURRENT_SOURCE_DIR}/report/report.html)
+limno_embed(limno_report classes_body ${CMAKE_CURRENT_SOURCE_DIR}/report/classes.html)
 limno_embed(limno_report comparison_body ${CMAKE_CURRENT_SOURCE_DIR}/report/comparison.html)
 
-limno_module(workflow USES table validate raster calibrate simulate report LINKS nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+limno_module(workflow USES table validate raster calibrate standards simulate report LINKS nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 limno_module(cli USES workflow LINKS CLI11::CLI11 indicators::indicators)
 
 add_executable(limno main.cpp)

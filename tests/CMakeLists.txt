@@ -13,7 +13,7 @@ add_dependencies(limno_tests limno)
 catch_discover_tests(limno_tests)
 
 add_executable(limno_fuzz fuzz/fuzz.cpp)
-target_link_libraries(limno_fuzz PRIVATE limno_table limno_model limno_raster)
+target_link_libraries(limno_fuzz PRIVATE limno_standards limno_model limno_raster)
 add_test(NAME "mutated inputs are read or refused, and break no parser" COMMAND limno_fuzz ${CMAKE_CURRENT_SOURCE_DIR}/stored 300)
 
 get_property(modules GLOBAL PROPERTY LIMNO_MODULES)

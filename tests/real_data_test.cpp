@@ -6,7 +6,8 @@
 #include "support/check.hpp"
 #include "support/survey.hpp"
 #include "workflow/calibrate.hpp"
-#include "workflow/fit.hpp"
+#include "workflow/classify.hpp"
+#include "workflow/grade_table.hpp"
 #include "workflow/inspect.hpp"
 #include "workflow/run.hpp"
 
@@ -21,6 +22,16 @@ std::vector<Path> parana_images() {
 
 ImageInspection inspect_image(const std::string& name, const ImageOptions& options = {}) {
   return std::get<ImageInspection>(inspect(real_data(name), {.image = options}));
+}
+
+/// How many rows of a graded table have their label as their grade, where -1 is none.
+std::size_t count_agreeing(const Table& graded, const std::string& label) {
+  const Columns columns(graded);
+  const std::size_t ours = columns.require("grade", "");
+  const std::size_t theirs = columns.require(label, "");
+  return static_cast<std::size_t>(std::ranges::count_if(graded.records, [&](const Record& record) {
+    return record.cells[theirs] == (record.cells[ours].empty() ? "-1" : record.cells[ours]);
+  }));
 }
 
 }  // namespace
@@ -146,6 +157,51 @@ TEST_CASE("China's lakes go from two tables to a model for the P4M") {
   CHECK(model.general.validation.samples.size() == 586);
   REQUIRE(model.inputs.size() == 5);
   for (std::size_t band = 0; band < 5; ++band) CHECK(model.inputs[band].wavelength_nm == five_bands.at(band));
+}
+
+TEST_CASE("GB 3838's rule gives the grades that China publishes") {
+  const Folder folder;
+  grade_table(real_data("cnemc_weekly/20122018freshwater_four_feature.csv"), {}, {.standard = "gb3838-river"},
+              folder / "graded.csv");
+  CHECK(count_agreeing(read_table(folder / "graded.csv"), "本周水质") >= 33'444);
+  double agreeing = 0;
+  double rows = 0;
+  for (int day = 24; day <= 28; ++day) {
+    const GradeOptions options{.standard = "gb3838-river", .lakes = real_data("cnemc_realtime/lake_stations.csv")};
+    rows += static_cast<double>(grade_table(real_data(fmt::format("cnemc_realtime/National_Water_202607{}.csv", day)),
+                                            {}, options, folder / "graded.csv")
+                                    .counts.rows);
+    agreeing += static_cast<double>(count_agreeing(read_table(folder / "graded.csv"), "水质类别"));
+  }
+  CHECK(rows == 124'400);
+  CHECK(agreeing / rows >= 0.999);
+}
+
+TEST_CASE("the vote is as accurate as scikit-learn's on every fifth row of China's weekly grades") {
+  Table training = read_table(real_data("cnemc_weekly/20122018freshwater_four_feature.csv"));
+  Table test = training;
+  std::erase_if(training.records, [](const Record& record) { return record.line % 5 == 2; });
+  std::erase_if(test.records, [](const Record& record) { return record.line % 5 != 2; });
+  const ClassStudy study = prepare_class_study(training, Columns(training), {.target = "本周水质"}, {});
+  const Classifier vote{.target = study.target,
+                        .classes = study.classes,
+                        .inputs = study.inputs,
+                        .complete = {.jury = fit_jury(find_class_recipe("vote", {}), study.rows, 0)}};
+  const ClassScores scores = predict_classes(vote, test, Columns(test)).assessment.value_or(ClassAssessment()).scores;
+  CHECK(scores.rows() == 6723);
+  CHECK(scores.accuracy() >= 0.9945);
+}
+
+TEST_CASE("CCME's worked example gives 88.1") {
+  const Folder folder;
+  const Ccme::Result result = grade_table(real_data("ccme/ccme.csv"), {}, {.index = "ccme"}, folder / "graded.csv")
+                                  .sites.at("")
+                                  .result()
+                                  .value_or(Ccme::Result());
+  CHECK(result.scope == 20);
+  CHECK_THAT(result.frequency, WithinAbs(3.88, 0.005));
+  CHECK_THAT(result.amplitude, WithinAbs(2.78, 0.005));
+  CHECK_THAT(result.value, WithinAbs(88.1, 0.05));
 }
 
 TEST_CASE("drone mosaics and ENVI cubes from other software are read, or refused with the remedy") {

@@ -123,6 +123,7 @@ Action define_match(CLI::App& command, Arguments& a) {
 }
 
 void add_fit_options(CLI::App& command, Arguments& a) {
+  command.add_flag("--classify", a.classify, "The target holds classes, as numbers or text");
   command
       .add_option("--set", a.fit.settings,
                   "Change a step or a hyperparameter, as selector=pearson, svm.c=10 or svm.c=1:100; repeat for others")
@@ -155,11 +156,18 @@ Action define_fit(CLI::App& command, Arguments& a) {
       ->required();
   command.add_option("--target", a.fit.target, "The parameter or column to learn")->type_name("NAME")->required();
   add_output(command, a, "MODEL", "The model file to write");
-  command.add_option("--recipe", a.fit.recipe, join(recipe_names()) + " (auto)")
-      ->type_name("NAME")
-      ->check(CLI::IsMember(recipe_names()).description(""));
+  command
+      .add_option("--recipe", a.fit.recipe,
+                  fmt::format("{}; for classes, {} (auto)", join(recipe_names()), join(class_recipe_names())))
+      ->type_name("NAME");
   add_fit_options(command, a);
   return [&a](const Observer& observer) {
+    if (a.classify) return summarise(a, fit_classes_to_file(a.input, a.table, fit_options(a), a.output, observer));
+    if (!std::ranges::contains(recipe_names(), a.fit.recipe))
+      fail_usage("--recipe {} {}", a.fit.recipe,
+                 std::ranges::contains(class_recipe_names(), a.fit.recipe)
+                     ? "learns classes. Add --classify"
+                     : "is unknown. Choose from " + join(recipe_names()));
     return summarise(a, fit_to_file(a.input, a.table, fit_options(a), a.output, observer));
   };
 }
@@ -173,7 +181,7 @@ Action define_compare(CLI::App& command, Arguments& a) {
       ->allow_extra_args(false)
       ->required();
   add_output(command, a, "DIR", "The folder for compare.html and its tables");
-  command.add_option("--only", a.compare.families, join(contender_families()) + " (all)")
+  command.add_option("--only", a.compare.families, join(contender_families()) + "; for classes, recipes (all)")
       ->type_name("A,B")
       ->delimiter(',')
       ->allow_extra_args(false);
@@ -189,8 +197,16 @@ Action define_compare(CLI::App& command, Arguments& a) {
       ->expected(0, 1)
       ->default_str("3:1");
   add_fit_options(command, a);
+  CLI::Option* test =
+      command.add_option("--test", a.test, "For classes: learn from all of TABLE, and score on this one")
+          ->type_name("TABLE")
+          ->needs("--classify")
+          ->excludes("--holdout");
+  command.add_option("--truth", a.truth, "Its column of labels (the target's)")->type_name("COLUMN")->needs(test);
   return [&a](const Observer& observer) {
     a.compare.fit = fit_options(a);
+    if (a.classify)
+      return summarise(a, compare_classes(a.input, a.table, a.compare, a.test, a.truth, a.output, observer));
     return summarise(a, compare_to_folder(a.input, a.table, a.compare, a.output, observer));
   };
 }
@@ -202,12 +218,16 @@ Action define_predict(CLI::App& command, Arguments& a) {
   add_spectra(command, a);
   add_rrs(command, a.table.is_rrs, "Table");
   add_limit(command, a);
+  command
+      .add_option("--truth", a.truth, "For classes: a column of labels to score against (the target's, if it is there)")
+      ->type_name("COLUMN");
   add_table_options(command, a);
   add_crs(command, a);
   add_scaling(command, a.image.scale, a.image.offset, "Table");
   return [&a](const Observer& observer) {
-    return summarise(a, predict_to_file(a.model, a.input, a.table, {.scaling = band_scaling(a), .limit = a.map.limit},
-                                        a.output, observer));
+    const PredictOptions options{.scaling = band_scaling(a), .limit = a.map.limit, .truth = a.truth};
+    return std::visit([&](const auto& result) { return summarise(a, result); },
+                      predict_to_file(a.model, a.input, a.table, options, a.output, observer));
   };
 }
 
@@ -315,6 +335,34 @@ Action define_calibrate(CLI::App& command, Arguments& a) {
   };
 }
 
+Action define_grade(CLI::App& command, Arguments& a) {
+  command.add_option("INPUT", a.images, "A table, or the parameter maps of one flight")->type_name("")->required();
+  command.add_option("--standard", a.grade.standard, join(standard_names()) + ", or a TOML file of your own")
+      ->type_name("NAME");
+  add_output(command, a, "FILE", "A table with the grades added, or for maps a GeoTIFF of them");
+  command.add_option("--index", a.grade.index, "wai, ccme, tli, carlson or none (the standard's own; for maps, tli)")
+      ->type_name("NAME");
+  command.add_option("--with", a.grade.with, "Also count parameters that the standard leaves out, such as tn")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--lakes", a.grade.lakes, "A list of the stations that take the limits for lakes")
+      ->type_name("TABLE");
+  command.add_option("--objective", a.grade.objective, "The grade that wai and ccme measure against (the standard's)")
+      ->type_name("N")
+      ->check(between(1, 20));
+  command.add_option("--by", a.grade.by, "Rows that share this column share a CCME index (site)")->type_name("COLUMN");
+  add_table_options(command, a);
+  return [&a](const Observer& observer) {
+    const auto is_map = [](const Path& path) { return fold(path.extension().string()).starts_with(".tif"); };
+    if (std::ranges::all_of(a.images, is_map) && is_map(a.output))
+      return summarise(a, grade_maps({a.images.begin(), a.images.end()}, a.grade, a.output, observer));
+    if (a.images.size() > 1 || is_map(a.images.front()) || is_map(a.output))
+      fail_usage("give one table and -o TABLE, or GeoTIFF maps and -o OUT.tif. See limno grade --help");
+    return summarise(a, grade_table(a.images.front(), a.table, a.grade, a.output, observer));
+  };
+}
+
 struct Command {
   const char* name;
   const char* purpose;
@@ -335,6 +383,8 @@ constexpr auto commands = std::to_array<Command>({
     {"compare", "Run every recipe on the same folds", "matchups.csv --target chla -o comparison", define_compare},
     {"predict", "Apply a model to a table", "chla.json spectra.csv -o predicted.csv", define_predict},
     {"map", "Apply a model to an image", "chla.json flight.tif --water lake.gpkg -o chla.tif", define_map},
+    {"grade", "Grade a table or a flight's maps by a standard", "readings.csv --standard gb3838-river -o graded.csv",
+     define_grade},
 });
 
 void add_common_options(CLI::App& command, Arguments& a) {

@@ -31,6 +31,10 @@ struct Arguments {
   RadianceOptions radiance;
   PanelOptions panels;
   ScanOptions scans;
+  GradeOptions grade;
+  bool classify = false;
+  std::string test;
+  std::string truth;
   int threads = 0;
   bool quiet = false;
   bool json = false;

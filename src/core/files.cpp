@@ -70,13 +70,20 @@ std::string read_file(const Path& path, std::uintmax_t limit_mb) {
   return content;
 }
 
-void write_file(const Path& path, std::string_view content) {
-  const File file(std::fopen(path.c_str(), "wb"));
+namespace {
+
+void write_with(const char* mode, const Path& path, std::string_view content) {
+  const File file(std::fopen(path.c_str(), mode));
   if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
       std::fflush(file.get()) != 0) {
     fail_to_write(path, system_cause());
   }
 }
+
+}  // namespace
+
+void write_file(const Path& path, std::string_view content) { write_with("wb", path, content); }
+void append_to_file(const Path& path, std::string_view content) { write_with("ab", path, content); }
 
 Staging::Staging(const Path& destination_folder, std::vector<Path> inputs)
     : destination_(destination_folder.empty() ? "." : destination_folder), inputs_(std::move(inputs)) {

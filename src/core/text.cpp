@@ -13,6 +13,8 @@ namespace limno {
 
 std::string_view trim(std::string_view text) {
   constexpr std::array<std::string_view, 7> spaces{" ", "\t", "\r", "\n", "\u00a0", "\u3000", "\ufeff"};
+  const auto is_visible = [](char c) { return c > ' ' && c < 0x7f; };
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view space : spaces) {

@@ -20,9 +20,8 @@ Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Se
   Forest forest{.trees = std::vector<Tree>(count), .weight = 1 / static_cast<float>(count)};
   parallel_for(count, [&](std::size_t index) {
     Random random(derive_seed(seed, index));
-    std::vector<double> weights(x.rows(), Source == Randomness::bootstrap ? 0 : 1);
-    for (std::size_t draw = 0; Source == Randomness::bootstrap && draw < x.rows(); ++draw)
-      ++weights[random.below(x.rows())];
+    const std::vector<double> weights =
+        Source == Randomness::bootstrap ? bootstrap(x.rows(), random) : std::vector<double>(x.rows(), 1);
     forest.trees[index] = grower.grow(y, weights, random);
   });
   return {std::move(forest)};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "learn/learner.hpp"
+#include "learn/class_learner.hpp"
 
 namespace limno {
 namespace {
@@ -16,7 +16,24 @@ Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Se
   return {std::move(form)};
 }
 
+/// A class's probability is its share of the nearest rows.
+Graph fit_classes(const Labelled& rows, const Settings& settings, Seed seed) {
+  std::vector<Form> shares;
+  std::vector<double> is_of_class(rows.labels.size());
+  for (std::size_t k = 0; k < rows.class_count; ++k) {
+    std::ranges::transform(rows.labels, is_of_class.begin(), [&](std::size_t label) { return label == k ? 1 : 0; });
+    shares.push_back(fit(rows.x, is_of_class, settings, seed).form);
+  }
+  return graph_of(std::move(shares), rows.x.columns());
+}
+
 }  // namespace
+
+ClassLearner knn_classifier() {
+  return {.name = "knn",
+          .hyperparameters = {grid("neighbours", 5, 1, max_neighbours, Spacing::whole, {1, 5, 15})},
+          .fit = fit_classes};
+}
 
 Learner knn_learner() {
   return {

@@ -12,8 +12,6 @@ namespace {
 using Vector = std::vector<double>;
 
 constexpr std::size_t memory = 10;
-/// The search has converged when `memory` iterations together lower the value by less than this share.
-constexpr double tolerance = 1e-3;
 
 struct Move {
   Vector step;
@@ -44,7 +42,7 @@ Vector uphill(Vector gradient, const std::deque<Move>& moves) {
 
 }  // namespace
 
-bool minimise(const Objective& objective, std::vector<double>& point, std::size_t iterations) {
+bool minimise(const Objective& objective, std::vector<double>& point, std::size_t iterations, double tolerance) {
   Vector gradient(point.size());
   Vector values{objective(point, gradient)};
   std::deque<Move> moves;

@@ -10,7 +10,7 @@
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
-#include "learn/learner.hpp"
+#include "learn/class_learner.hpp"
 
 namespace limno {
 namespace {
@@ -69,11 +69,12 @@ Forest convert(BoosterHandle booster) {
   return forest;
 }
 
-Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Seed seed) {
+Forest boost(const Matrix& x, std::span<const double> y, const Settings& settings, Seed seed,
+             const std::string& objective) {
   const std::string parameters = fmt::format(
-      "objective=regression verbosity=-1 num_threads=1 deterministic=true force_col_wise=true seed={} "
+      "objective={} verbosity=-1 num_threads=1 deterministic=true force_col_wise=true seed={} "
       "learning_rate={} num_leaves={} min_data_in_leaf={} lambda_l2={}",
-      seed % 1'000'000'000, settings["rate"], settings["leaves"], settings["min_leaf"], settings["l2"]);
+      objective, seed % 1'000'000'000, settings["rate"], settings["leaves"], settings["min_leaf"], settings["l2"]);
   const auto rows = static_cast<std::int32_t>(x.rows());
   DatasetHandle data = nullptr;
   require(LGBM_DatasetCreateFromMat(x.column(0).data(), C_API_DTYPE_FLOAT32, rows,
@@ -89,10 +90,31 @@ Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Se
     check_interrupt();
     require(LGBM_BoosterUpdateOneIter(booster, &finished));
   }
-  return {convert(booster)};
+  return convert(booster);
+}
+
+Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Seed seed) {
+  return {boost(x, y, settings, seed, "regression")};
+}
+
+Graph fit_classes(const Labelled& rows, const Settings& settings, Seed seed) {
+  const std::string objective =
+      fmt::format("multiclass num_class={} max_bin={}", rows.class_count, settings.count("bins"));
+  return softmax_of_rounds(
+      boost(rows.x, std::vector<double>(rows.labels.begin(), rows.labels.end()), settings, seed, objective), rows);
 }
 
 }  // namespace
+
+ClassLearner lightgbm_classifier() {
+  return {.name = "lightgbm",
+          .hyperparameters = {grid("trees", 150, 1, 10'000, Spacing::whole),
+                              grid("rate", 0.1, 1e-4, 1, Spacing::logarithmic),
+                              grid("leaves", 42, 2, 4096, Spacing::whole, {8, 42}),
+                              grid("min_leaf", 20, 1, 10'000, Spacing::whole, {5, 20}),
+                              grid("l2", 0, 0, 1e6, Spacing::even), grid("bins", 255, 2, 65'535, Spacing::whole)},
+          .fit = fit_classes};
+}
 
 Learner lightgbm_learner() {
   return {.name = "lightgbm",

@@ -1,16 +1,61 @@
 #include "learn/tree_grower.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+
+#include "model/classifier.hpp"
 
 namespace limno {
 namespace {
 
 using Order = std::vector<std::uint32_t>;
 
-struct Totals {
-  double weight = 0;
-  double sum = 0;
+/// A criterion's score is not negative, and rises as the two sides of a split become purer.
+struct SquaredError {
+  struct Totals {
+    double weight = 0;
+    double sum = 0;
+  };
+
+  static void add(Totals& totals, double y, double weight) {
+    totals = {totals.weight + weight, totals.sum + weight * y};
+  }
+  /// Σ sum² / weight over both sides.
+  static double score(Totals left, Totals all) {
+    const double right_sum = all.sum - left.sum;
+    return left.sum * left.sum / left.weight + right_sum * right_sum / (all.weight - left.weight);
+  }
+  static float leaf(Totals totals) { return static_cast<float>(totals.sum / totals.weight); }
+};
+
+class Entropy {
+ public:
+  struct Totals {
+    std::size_t weight = 0;
+    std::array<std::uint32_t, max_classes> counts{};
+  };
+
+  Entropy(std::size_t class_count, std::size_t total_weight) : class_count_(class_count), n_log_n_(total_weight + 1) {
+    for (std::size_t n = 1; n <= total_weight; ++n)
+      n_log_n_[n] = static_cast<double>(n) * std::log(static_cast<double>(n));
+  }
+
+  static void add(Totals& totals, double label, double weight) {
+    totals.weight += static_cast<std::size_t>(weight);
+    totals.counts[static_cast<std::size_t>(label)] += static_cast<std::uint32_t>(weight);
+  }
+  [[nodiscard]] double score(const Totals& left, const Totals& all) const {
+    double sum = 1 + n_log_n_[all.weight] - n_log_n_[left.weight] - n_log_n_[all.weight - left.weight];
+    for (std::size_t k = 0; k < class_count_; ++k)
+      sum += n_log_n_[left.counts[k]] + n_log_n_[all.counts[k] - left.counts[k]];
+    return sum;
+  }
+  static float leaf(const Totals& /*totals*/) { return 0; }
+
+ private:
+  std::size_t class_count_;
+  std::vector<double> n_log_n_;
 };
 
 /// The part of every order that holds one node's rows.
@@ -20,16 +65,11 @@ struct Range {
 };
 
 struct Candidate {
-  /// Σ sum² / weight over both sides, which rises as the squared error falls. Negative while there is no candidate.
+  /// Negative while there is no candidate.
   double score = -1;
   std::size_t feature = 0;
   float threshold = 0;
 };
-
-double score(Totals left, Totals all) {
-  const double right_sum = all.sum - left.sum;
-  return left.sum * left.sum / left.weight + right_sum * right_sum / (all.weight - left.weight);
-}
 
 /// A threshold that is at least `low` and below `high`, even where the two are adjacent floats.
 float between(float low, float high, double share) {
@@ -38,11 +78,15 @@ float between(float low, float high, double share) {
 }
 
 /// One tree in the making.
+template <typename Criterion>
 class Growth {
+  using Totals = Criterion::Totals;
+
  public:
-  Growth(const Matrix& x, std::span<const double> y, std::span<const double> weights, TreeOptions options,
-         const std::vector<Order>& orders, Random& random)
-      : x_(x),
+  Growth(Criterion criterion, const Matrix& x, std::span<const double> y, std::span<const double> weights,
+         TreeOptions options, const std::vector<Order>& orders, Random& random)
+      : criterion_(std::move(criterion)),
+        x_(x),
         y_(y),
         weights_(weights),
         options_(options),
@@ -79,7 +123,7 @@ class Growth {
         (node.is_left ? parent.left : parent.right) = index;
       }
       if (index < 0) {
-        tree.leaves.push_back(static_cast<float>(totals.sum / totals.weight));
+        tree.leaves.push_back(Criterion::leaf(totals));
         continue;
       }
       tree.splits.push_back({.input = static_cast<std::uint32_t>(best.feature), .threshold = best.threshold});
@@ -99,8 +143,7 @@ class Growth {
 
   [[nodiscard]] Totals totals_of(Range range) const {
     Totals totals;
-    for (const std::uint32_t row : rows_of(range))
-      totals = {totals.weight + weights_[row], totals.sum + weights_[row] * y_[row]};
+    for (const std::uint32_t row : rows_of(range)) Criterion::add(totals, y_[row], weights_[row]);
     return totals;
   }
 
@@ -109,7 +152,7 @@ class Growth {
     return std::ranges::all_of(rows, [&](std::uint32_t row) { return y_[row] == y_[rows.front()]; });
   }
 
-  Candidate best_split(Range range, Totals totals) {
+  Candidate best_split(Range range, const Totals& totals) {
     const auto wanted = std::max<std::size_t>(
         1, static_cast<std::size_t>(options_.feature_share * static_cast<double>(features_.size())));
     Candidate best;
@@ -125,15 +168,16 @@ class Growth {
     return best;
   }
 
-  [[nodiscard]] Candidate try_midpoints(Range range, Totals totals, std::size_t feature) const {
+  [[nodiscard]] Candidate try_midpoints(Range range, const Totals& totals, std::size_t feature) const {
     const auto rows = rows_of(range, feature);
     const auto values = x_.column(feature);
     double best_score = -1;
     std::size_t best_at = 0;
     Totals left;
-    for (std::size_t at = 0; at + 1 < rows.size(); ++at) {
-      left = {left.weight + weights_[rows[at]], left.sum + weights_[rows[at]] * y_[rows[at]]};
-      const double here = values[rows[at]] < values[rows[at + 1]] ? score(left, totals) : -1;
+    for (std::size_t at = 0; at + options_.min_leaf < rows.size(); ++at) {
+      Criterion::add(left, y_[rows[at]], weights_[rows[at]]);
+      const double here =
+          at + 1 >= options_.min_leaf && values[rows[at]] < values[rows[at + 1]] ? criterion_.score(left, totals) : -1;
       best_at = here > best_score ? at : best_at;
       best_score = std::max(best_score, here);
     }
@@ -142,7 +186,7 @@ class Growth {
             .threshold = between(values[rows[best_at]], values[rows[best_at + 1]], 0.5)};
   }
 
-  Candidate try_random(Range range, Totals totals, std::size_t feature) {
+  Candidate try_random(Range range, const Totals& totals, std::size_t feature) {
     const auto rows = rows_of(range);
     const auto values = x_.column(feature);
     float low = values[rows.front()];
@@ -156,9 +200,9 @@ class Growth {
     Totals left;
     for (const std::uint32_t row : rows) {
       const double weight = weights_[row] * static_cast<int>(values[row] <= threshold);
-      left = {left.weight + weight, left.sum + weight * y_[row]};
+      Criterion::add(left, y_[row], weight);
     }
-    return {.score = score(left, totals), .feature = feature, .threshold = threshold};
+    return {.score = criterion_.score(left, totals), .feature = feature, .threshold = threshold};
   }
 
   /// Moves the left side's rows to the front of the range in every order, each side staying sorted.
@@ -181,6 +225,7 @@ class Growth {
     return middle;
   }
 
+  Criterion criterion_;
   const Matrix& x_;
   std::span<const double> y_;
   std::span<const double> weights_;
@@ -202,7 +247,19 @@ TreeGrower::TreeGrower(const Matrix& x, TreeOptions options)
 }
 
 Tree TreeGrower::grow(std::span<const double> y, std::span<const double> weights, Random& random) const {
-  return Growth(*x_, y, weights, options_, orders_, random).run();
+  return Growth(SquaredError(), *x_, y, weights, options_, orders_, random).run();
+}
+
+Tree TreeGrower::grow_classes(std::span<const double> labels, std::size_t class_count, std::span<const double> weights,
+                              Random& random) const {
+  const auto total = static_cast<std::size_t>(std::accumulate(weights.begin(), weights.end(), 0.0));
+  return Growth(Entropy(class_count, total), *x_, labels, weights, options_, orders_, random).run();
+}
+
+std::vector<double> bootstrap(std::size_t rows, Random& random) {
+  std::vector<double> weights(rows);
+  for (std::size_t draw = 0; draw < rows; ++draw) ++weights[random.below(rows)];
+  return weights;
 }
 
 std::vector<double> tree_values(const Tree& tree, const Matrix& x) {

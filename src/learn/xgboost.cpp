@@ -8,7 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
-#include "learn/learner.hpp"
+#include "learn/class_learner.hpp"
 
 namespace limno {
 namespace {
@@ -49,7 +49,9 @@ Forest convert(BoosterHandle booster) {
   return forest;
 }
 
-Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Seed seed) {
+/// `own` has the parameters that regression and classes do not share.
+Forest boost(const Matrix& x, std::span<const double> y, const Settings& settings, Seed seed,
+             const std::map<std::string, std::string>& own) {
   require(XGBSetGlobalConfig(R"({"verbosity": 0, "nthread": 1})"));
   std::vector<float> by_row;
   for (std::size_t row = 0; row < x.rows(); ++row) by_row.append_range(x.row(row));
@@ -70,14 +72,43 @@ Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Se
                                     {"lambda", settings["l2"]}}) {
     require(XGBoosterSetParam(booster, name, fmt::format("{}", value).c_str()));
   }
+  for (const auto& [name, value] : own) require(XGBoosterSetParam(booster, name.c_str(), value.c_str()));
   for (int tree = 0; tree < settings["trees"]; ++tree) {
     check_interrupt();
     require(XGBoosterUpdateOneIter(booster, tree, data));
   }
-  return {convert(booster)};
+  return convert(booster);
+}
+
+Fit fit(const Matrix& x, std::span<const double> y, const Settings& settings, Seed seed) {
+  return {boost(x, y, settings, seed, {})};
+}
+
+Graph fit_classes(const Labelled& rows, const Settings& settings, Seed seed) {
+  // One starting score for all the classes drops out of the softmax.
+  return softmax_of_rounds(boost(rows.x, std::vector<double>(rows.labels.begin(), rows.labels.end()), settings, seed,
+                                 {{"objective", "multi:softprob"},
+                                  {"num_class", std::to_string(rows.class_count)},
+                                  {"base_score", "0.5"},
+                                  {"max_bin", std::to_string(settings.count("bins"))},
+                                  {"colsample_bytree", fmt::format("{}", settings["features"])},
+                                  {"min_child_weight", fmt::format("{}", settings["min_weight"])}}),
+                           rows);
 }
 
 }  // namespace
+
+ClassLearner xgboost_classifier() {
+  return {
+      .name = "xgboost",
+      .hyperparameters = {grid("trees", 100, 1, 10'000, Spacing::whole),
+                          grid("rate", 0.3, 1e-4, 1, Spacing::logarithmic),
+                          grid("depth", 6, 1, 16, Spacing::whole, {3, 6}),
+                          grid("min_weight", 5, 0, 10'000, Spacing::even, {1, 5}),
+                          grid("features", 0.75, 0.01, 1, Spacing::even), grid("subsample", 1, 0.01, 1, Spacing::even),
+                          grid("l2", 1, 0, 1e6, Spacing::even), grid("bins", 256, 2, 65'535, Spacing::whole)},
+      .fit = fit_classes};
+}
 
 Learner xgboost_learner() {
   return {.name = "xgboost",

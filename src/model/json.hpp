@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "model/classifier.hpp"
 #include "model/model.hpp"
 
 // The parts of the model file. This header is heavy: include it only where JSON is read or written.
@@ -64,6 +65,10 @@ JsonOut write_explanation(const Explanation& explanation);
 JsonOut write_use(const Use& use);
 /// `input_count` is the model's.
 Use read_use(const JsonIn& json, std::size_t input_count);
+
+JsonOut write_class_inputs(const std::vector<ClassInput>& inputs);
+JsonOut write_classifier(const Classifier& classifier);
+Classifier read_classifier(const JsonIn& json);
 
 /// Turns a file of an earlier format into the current one.
 void migrate(JsonIn& json, std::uint32_t version);

@@ -117,6 +117,26 @@ std::string lay_out_within(const JsonOut& object, const std::string& margin) {
   return fmt::format("{{\n{}{}\n{}}}", inner, join(members, ",\n" + inner), margin);
 }
 
+std::string sealed(const JsonOut& content) {
+  JsonOut json{
+      {"format", format_name}, {"version", model_format_version}, {"written_by", fmt::format("limno {}", version())}};
+  json.update(content);
+  json["checksum"] = Checksum(JsonIn::parse(dump(json))).text();
+  std::string text = lay_out(json);
+  // A model that could not be read back is no model.
+  if (text.size() > max_model_mb * 1'000'000)
+    fail("the model would be over the limit of {} MB. Use fewer samples, or fewer or shallower trees", max_model_mb);
+  return text;
+}
+
+Model require_regression(AnyModel model) {
+  if (std::holds_alternative<Classifier>(model))
+    fail(
+        "this model gives classes, and only limno predict takes it. To map grades, map each parameter and run limno "
+        "grade");
+  return std::get<Model>(std::move(model));
+}
+
 [[noreturn]] void fail_damaged(std::string_view cause) {
   // The library starts its messages with a code in square brackets.
   if (cause.starts_with('[')) cause.remove_prefix(cause.find(']') + 2);
@@ -147,10 +167,7 @@ std::string lay_out(const JsonOut& object) { return lay_out_within(object, "") +
 std::string to_json(const Graph& graph) { return dump({{"outputs", graph.outputs}, {"nodes", write_nodes(graph)}}); }
 
 std::string to_json(const Model& model) {
-  JsonOut json{
-      {"format", format_name},
-      {"version", model_format_version},
-      {"written_by", fmt::format("limno {}", version())},
+  const JsonOut json{
       {"target", {{"name", model.target.name}, {"unit", or_null(model.target.unit)}, {"shift", model.target.shift}}},
       {"recipe", model.recipe},
       {"settings", model.settings},
@@ -160,15 +177,12 @@ std::string to_json(const Model& model) {
       {"flights", list_of(model.flights, write_flight)},
       {"general", write_use(model.general)},
       {"sampled", or_null(model.sampled.transform(write_use))}};
-  json["checksum"] = Checksum(JsonIn::parse(dump(json))).text();
-  std::string text = lay_out(json);
-  // A model that could not be read back is no model.
-  if (text.size() > max_model_mb * 1'000'000)
-    fail("the model would be over the limit of {} MB. Use fewer samples, or fewer or shallower trees", max_model_mb);
-  return text;
+  return sealed(json);
 }
 
-Model parse_model(std::string_view json_text) {
+std::string to_json(const Classifier& classifier) { return sealed(write_classifier(classifier)); }
+
+AnyModel parse_any_model(std::string_view json_text) {
   if (!json_text.contains(format_name)) fail("this is not a limno model. Give a file that `limno fit` wrote");
   JsonIn json;
   std::uint32_t stored_version = 0;
@@ -181,7 +195,7 @@ Model parse_model(std::string_view json_text) {
       json.erase("checksum");
       if (Checksum(json).text() != stored_checksum) fail("its contents do not match its checksum");
       migrate(json, stored_version);
-      return read_model(json);
+      return json.contains("classes") ? AnyModel(read_classifier(json)) : read_model(json);
     }
   } catch (const JsonIn::exception& error) {
     fail_damaged(error.what());
@@ -192,9 +206,16 @@ Model parse_model(std::string_view json_text) {
        model_format_version);
 }
 
+Model parse_model(std::string_view json) { return require_regression(parse_any_model(json)); }
+
 Model load_model(const Path& path) {
+  AnyModel model = load_any_model(path);
+  return with_place(path.string(), [&] { return require_regression(std::move(model)); });
+}
+
+AnyModel load_any_model(const Path& path) {
   const std::string text = read_file(path, max_model_mb);
-  return with_place(path.string(), [&] { return parse_model(text); });
+  return with_place(path.string(), [&] { return parse_any_model(text); });
 }
 
 }  // namespace limno

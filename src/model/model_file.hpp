@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "core/files.hpp"
+#include "model/classifier.hpp"
 #include "model/model.hpp"
 
 // The model file, as docs/model-file.md specifies it.
@@ -12,14 +13,20 @@ namespace limno {
 
 inline constexpr int model_format_version = 2;
 
+using AnyModel = std::variant<Model, Classifier>;
+
 std::string to_json(const Model& model);
+std::string to_json(const Classifier& classifier);
 
 /// The nodes alone, as the file holds them.
 std::string to_json(const Graph& graph);
 
 /// Fails on anything but a whole, consistent model.
-Model parse_model(std::string_view json);
+AnyModel parse_any_model(std::string_view json);
+AnyModel load_any_model(const Path& path);
 
+/// The same, and fail on a classifier.
+Model parse_model(std::string_view json);
 Model load_model(const Path& path);
 
 }  // namespace limno

@@ -97,10 +97,12 @@ std::optional<Date> RasterFile::date() const {
   return find_date(path_.filename().string());
 }
 
-bool RasterFile::holds_radiance() const {
-  const char* quantity = dataset_->GetMetadataItem(quantity_item);
-  return quantity != nullptr && std::string_view(quantity) == "radiance";
+std::string RasterFile::metadata(const char* key) const {
+  const char* item = dataset_->GetMetadataItem(key);
+  return item ? item : "";
 }
+
+std::string RasterFile::unit() const { return dataset_->GetRasterBand(1)->GetUnitType(); }
 
 std::optional<Placement> RasterFile::placement() const {
   std::array<double, 6> transform{};

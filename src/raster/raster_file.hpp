@@ -38,7 +38,10 @@ class RasterFile {
   [[nodiscard]] std::string format() const;
   /// From its metadata, or else its file name.
   [[nodiscard]] std::optional<Date> date() const;
-  [[nodiscard]] bool holds_radiance() const;
+  /// An item of the file's, and the unit of its first band. Either is empty where there is none.
+  [[nodiscard]] std::string metadata(const char* key) const;
+  [[nodiscard]] std::string unit() const;
+  [[nodiscard]] bool holds_radiance() const { return metadata(quantity_item) == "radiance"; }
   /// Nothing unless it is georeferenced.
   [[nodiscard]] std::optional<Placement> placement() const;
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "report/svg.hpp"
 
 namespace limno {
 namespace {
@@ -58,6 +59,17 @@ Rgba diverging(double share) {
       share);
 }
 
+Rgba class_colour(std::size_t index, std::size_t count) {
+  // After ColorBrewer's RdYlBu, without its pale middle.
+  return blend(std::to_array<Rgba>({{49, 54, 149, 255},
+                                    {69, 117, 180, 255},
+                                    {116, 173, 209, 255},
+                                    {254, 208, 110, 255},
+                                    {244, 109, 67, 255},
+                                    {165, 0, 38, 255}}),
+               static_cast<double>(index) / static_cast<double>(count - 1));
+}
+
 std::string hex(Rgba colour) { return fmt::format("#{:02x}{:02x}{:02x}", colour[0], colour[1], colour[2]); }
 
 std::string qgis_style(ColourScale scale) {
@@ -80,6 +92,26 @@ std::string qgis_style(ColourScale scale) {
 </qgis>
 )",
                      scale.low, scale.high, items);
+}
+
+std::string qgis_class_style(const std::vector<std::string>& classes, int not_assessed) {
+  const auto entry = [](auto value, Rgba colour, const std::string& name) {
+    return fmt::format("        <paletteEntry value=\"{}\" color=\"{}\" alpha=\"255\" label=\"{}\"/>\n", value,
+                       hex(colour), escape_markup(name));
+  };
+  std::string entries;
+  for (std::size_t k = 0; k < classes.size(); ++k) entries += entry(k + 1, class_colour(k, classes.size()), classes[k]);
+  return fmt::format(R"(<!DOCTYPE qgis PUBLIC 'http://mrcc.com/qgis.dtd' 'SYSTEM'>
+<qgis version="3.28" styleCategories="Symbology">
+  <pipe>
+    <rasterrenderer type="paletted" band="1" opacity="1" alphaBand="-1">
+      <colorPalette>
+{}      </colorPalette>
+    </rasterrenderer>
+  </pipe>
+</qgis>
+)",
+                     entries + entry(not_assessed, {150, 150, 150, 255}, "not assessed"));
 }
 
 }  // namespace limno

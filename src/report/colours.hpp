@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "geo/picture.hpp"
 
@@ -25,6 +26,9 @@ Rgba viridis(double share);
 /// Blue at 0, through white, to red at 1.
 Rgba diverging(double share);
 
+/// From blue for the first of several classes to red for the last, and safe for colour-blind readers.
+Rgba class_colour(std::size_t index, std::size_t count);
+
 inline constexpr Rgba land_colour{226, 222, 213, 255};
 inline constexpr Rgba withheld_colour{217, 95, 142, 255};
 
@@ -33,5 +37,7 @@ std::string hex(Rgba colour);
 
 /// A QGIS layer style that draws a one-band map on the scale.
 std::string qgis_style(ColourScale scale);
+/// The same for classes numbered from 1, best first, and a code for water that is not assessed.
+std::string qgis_class_style(const std::vector<std::string>& classes, int not_assessed);
 
 }  // namespace limno

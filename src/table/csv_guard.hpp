@@ -13,8 +13,6 @@ inline bool looks_like_formula(std::string_view cell) {
   return cell.size() > 1 && std::string_view("=+-@").contains(cell.front()) && !parse_double(cell);
 }
 
-inline std::string guard(std::string_view cell) { return (looks_like_formula(cell) ? "'" : "") + std::string(cell); }
-
 inline std::string_view unguard(std::string_view cell) {
   return cell.starts_with('\'') && looks_like_formula(cell.substr(1)) ? cell.substr(1) : cell;
 }

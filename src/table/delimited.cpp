@@ -1,8 +1,11 @@
+#include "table/delimited.hpp"
+
 #include <cpl_csv.h>
 
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
@@ -14,20 +17,6 @@
 namespace limno {
 namespace {
 
-constexpr std::size_t max_line_bytes = 1'000'000;
-
-/// One kind of line end, and no NULs, which would cut a line short in GDAL's tokenizer.
-std::string tidy(std::string_view text) {
-  if (text.starts_with("\ufeff")) text.remove_prefix(3);
-  std::string tidied;
-  tidied.reserve(text.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\0' || text.substr(i).starts_with("\r\n")) continue;
-    tidied += text[i] == '\r' ? '\n' : text[i];
-  }
-  return tidied;
-}
-
 struct Tokens {
   std::vector<Record> records;
   /// The line at which the tokenizer gave up, or 0.
@@ -36,7 +25,17 @@ struct Tokens {
   std::size_t swallowing_line = 0;
 };
 
-Tokens tokenize(std::string& text, char separator, std::size_t most_records, const std::string& source) {
+/// A line without quotation marks needs no tokenizer, which is slow.
+std::vector<std::string> plain_cells(std::string_view line, char separator) {
+  std::vector<std::string> cells = split(line, separator);
+  for (std::string& cell : cells) {
+    if (cell.starts_with('\'')) cell = std::string(unguard(cell));
+  }
+  return cells;
+}
+
+Tokens tokenize(TextBlock& block, char separator, std::size_t most_records, const std::string& source) {
+  std::string& text = block.text;
   start_gdal();
   take_gdal_failure();
   const std::unique_ptr<VSILFILE, decltype([](VSILFILE* file) { static_cast<void>(VSIFCloseL(file)); })> file(
@@ -44,8 +43,17 @@ Tokens tokenize(std::string& text, char separator, std::size_t most_records, con
   const std::string delimiter(1, separator);
   Tokens tokens;
   std::size_t cells = 0;
-  for (std::size_t line = 1, offset = 0; offset < text.size() && tokens.records.size() < most_records;) {
+  for (std::size_t line = block.first_line, offset = 0; offset < text.size() && tokens.records.size() < most_records;) {
     check_interrupt();
+    const std::string_view plain = std::string_view(text).substr(offset, text.find('\n', offset) - offset);
+    if (!plain.contains('"') && plain.size() < max_line_bytes) {
+      if (!plain.empty()) tokens.records.push_back({.line = line, .cells = plain_cells(plain, separator)});
+      require_cells_within_limit(cells += plain.empty() ? 0 : tokens.records.back().cells.size(), source);
+      ++line;
+      offset += plain.size() + 1;
+      continue;
+    }
+    static_cast<void>(VSIFSeekL(file.get(), offset, SEEK_SET));
     const CPLStringList fields(
         CSVReadParseLine3L(file.get(), max_line_bytes, delimiter.c_str(), true, false, false, false));
     const std::size_t end = VSIFTellL(file.get());
@@ -68,12 +76,12 @@ Tokens tokenize(std::string& text, char separator, std::size_t most_records, con
 
 /// The separator that gives the most records the same number of cells. A comma comes last, so that it loses a tie
 /// against a file of decimal commas.
-char find_separator(std::string& text, const std::string& source) {
+char find_separator(TextBlock& block, const std::string& source) {
   char best = ',';
   std::size_t best_agreement = 0;
   for (const char separator : {'\t', ';', '|', ','}) {
     std::map<std::size_t, std::size_t> records_by_width;
-    for (const Record& record : tokenize(text, separator, 200, source).records) {
+    for (const Record& record : tokenize(block, separator, 200, source).records) {
       if (record.cells.size() < 2 || ++records_by_width[record.cells.size()] <= best_agreement) continue;
       best_agreement = records_by_width[record.cells.size()];
       best = separator;
@@ -84,19 +92,22 @@ char find_separator(std::string& text, const std::string& source) {
 
 }  // namespace
 
-Table read_delimited(const Path& path, const TableOptions& options) {
-  Table table{.source = path.string()};
-  const std::string bytes = read_file(path, max_table_mb);
-  if (trim(bytes).empty()) fail("{}: the file is empty. Export it again", table.source);
-  const DecodedText decoded = with_place(table.source, [&] { return decode(bytes, options.encoding); });
-  std::string text = tidy(decoded.utf8);
-
+DelimitedText::DelimitedText(const Path& path, const TableOptions& options, std::size_t block_bytes)
+    : source_(path.string()), blocks_(path, options.encoding, block_bytes), first_(blocks_.next()) {
+  if (!first_ || (trim(first_->text).empty() && blocks_.done() == 1))
+    fail("{}: the file is empty. Export it again", source_);
   // Excel's "sep=;" line. Blanking it keeps the line numbers.
+  std::string& text = first_->text;
   const bool declared = text.size() > 5 && text.starts_with("sep=") && text[5] == '\n';
-  const char separator = declared ? text[4] : find_separator(text, table.source);
+  separator_ = declared ? text[4] : find_separator(*first_, source_);
   if (declared) text.erase(0, 5);
+}
 
-  Tokens tokens = tokenize(text, separator, SIZE_MAX, table.source);
+std::optional<TextBlock> DelimitedText::next() { return first_ ? std::exchange(first_, std::nullopt) : blocks_.next(); }
+
+Table DelimitedText::parse(TextBlock block) const {
+  Table table{.source = source_};
+  Tokens tokens = tokenize(block, separator_, SIZE_MAX, source_);
   if (tokens.broken_line > 0) {
     fail("{}, line {}: a quotation mark is never closed, or the line is over {} bytes. Mend that line", table.source,
          tokens.broken_line, max_line_bytes);
@@ -108,10 +119,17 @@ Table read_delimited(const Path& path, const TableOptions& options) {
         table.source, tokens.swallowing_line);
   }
   table.records = std::move(tokens.records);
-  table.format = fmt::format("{} text, separated by {}", decoded.encoding,
-                             separator == '\t' ? "tabs" : fmt::format("\"{}\"", separator));
-  find_layout(table);
+  table.format = fmt::format("{} text, separated by {}", blocks_.encoding(),
+                             separator_ == '\t' ? "tabs" : fmt::format("\"{}\"", separator_));
+  return table;
+}
 
+Table read_delimited(const Path& path, const TableOptions& options) {
+  require_size_under(path, max_table_mb);
+  DelimitedText text(path, options, SIZE_MAX);
+  Table table = text.parse(text.next().value_or(TextBlock()));
+  find_layout(table);
+  drop_empty_columns(table);
   return table;
 }
 

@@ -106,6 +106,7 @@ Table read_sheet(OGRLayer& sheet, const Path& path) {
     table.records.push_back({.line = static_cast<std::size_t>(feature.GetFID()), .cells = std::move(cells)});
   });
   find_layout(table);
+  drop_empty_columns(table);
   return table;
 }
 

@@ -33,7 +33,8 @@ bool is_summary(const Record& record) {
       {"total",  "totals",   "grandtotal", "subtotal", "sum",     "mean",  "average", "avg",
        "median", "min",      "minimum",    "max",      "maximum", "stdev", "stddev",  "standarddeviation",
        "count",  "promedio", "合计",       "总计",     "平均",    "平均值"});
-  return std::ranges::contains(words, key_of(*std::ranges::find_if(record.cells, has_text)));
+  const std::string& first = *std::ranges::find_if(record.cells, has_text);
+  return (first.front() < '0' || first.front() > '9') && std::ranges::contains(words, key_of(first));
 }
 
 /// Whether most of a record's cells are the header's words. Bands' headers are numbers, and so prove nothing.
@@ -94,6 +95,8 @@ void square_up(Table& table) {
   }
 }
 
+}  // namespace
+
 void drop_empty_columns(Table& table) {
   Rows kept;
   for (std::size_t c = 0; c < table.header.size(); ++c) {
@@ -106,20 +109,22 @@ void drop_empty_columns(Table& table) {
   for (Record& record : table.records) record.cells = take(record.cells, kept);
 }
 
-}  // namespace
-
-void find_layout(Table& table) {
+std::vector<std::string> find_layout(Table& table) {
   std::erase_if(table.records, is_decoration);
-  if (table.records.empty()) return;
+  if (table.records.empty()) return {};
   const auto header = table.records.begin() + static_cast<std::ptrdiff_t>(find_header(table.records));
-  const std::vector<std::string> header_cells = header->cells;
+  std::vector<std::string> header_cells = header->cells;
   table.header = header_cells;
   table.records.erase(table.records.begin(), header + 1);
   merge_unit_row(table);
+  continue_layout(table, header_cells);
+  return header_cells;
+}
 
+void continue_layout(Table& table, const std::vector<std::string>& typed_header) {
   std::erase_if(table.records, [&](const Record& record) {
-    if (record.cells == header_cells) return true;
-    if (restates(record, header_cells)) {
+    if (is_decoration(record) || record.cells == typed_header) return true;
+    if (restates(record, typed_header)) {
       fail(
           "{}, {} {}: the header is repeated with changes, so the rows below may be in other units. Put all the rows "
           "under one header",
@@ -131,7 +136,6 @@ void find_layout(Table& table) {
     return true;
   });
   square_up(table);
-  drop_empty_columns(table);
 }
 
 }  // namespace limno

@@ -107,6 +107,9 @@ Reading read_cell(const Table& table, std::size_t record, std::size_t column) {
 }
 
 Reading read_cell(const Table& table, std::size_t record, std::size_t column, std::string_view typed) {
+  // Most cells are plain numbers.
+  if (const auto usual = parse_double(typed); usual && *usual > -999 && table.decimals[column] == DecimalMark::point)
+    return {.kind = Reading::Kind::value, .value = *usual};
   std::string text = plain(typed);
   if (is_blank(text)) return {};
   const Reading::Kind kind = take_qualifier(text);

@@ -6,18 +6,20 @@
 
 namespace limno {
 
-struct DecodedText {
-  std::string utf8;
-  std::string encoding;
-};
-DecodedText decode(const std::string& bytes, const std::string& encoding);
-
+bool is_delimited(const Path& path);
 Table read_delimited(const Path& path, const TableOptions& options);
 Table read_workbook(const Path& path, const TableOptions& options);
 Table read_vector(const Path& path, const TableOptions& options);
 
-/// Takes the header from among the records, and drops titles, empty rows and columns, repeated headers and totals.
-void find_layout(Table& table);
+/// Takes the header from among the records, and drops titles, empty rows, repeated headers and totals. Returns the
+/// header as it was typed.
+std::vector<std::string> find_layout(Table& table);
+/// The same for more records under a header that is known.
+void continue_layout(Table& table, const std::vector<std::string>& typed_header);
+void drop_empty_columns(Table& table);
+
+/// Applies the options to one part of a table. False unless every column that they name is in its header.
+bool finish_part(Table& part, const TableOptions& options);
 
 /// If the table has a row for each result, gives it a row for each sample and a column for each parameter, and returns
 /// true.

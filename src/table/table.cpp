@@ -20,7 +20,7 @@ Table read_source(const Path& path, const TableOptions& options) {
   const std::string extension = fold(path.extension().string());
   if (extension == ".xls") fail("{}: limno cannot read the old Excel format. Save it as .xlsx or .csv", path.string());
   if (is_one_of(extension, {".xlsx", ".xlsm", ".ods"})) return read_workbook(path, options);
-  if (is_one_of(extension, {".csv", ".tsv", ".tab", ".txt", ".dat", ""})) return read_delimited(path, options);
+  if (is_delimited(path)) return read_delimited(path, options);
   return read_vector(path, options);
 }
 
@@ -29,6 +29,17 @@ struct Renaming {
   std::string name;
   bool is_used = false;
 };
+
+std::vector<Renaming> renamings_in(const TableOptions& options) {
+  std::vector<Renaming> renamings;
+  for (const std::string& text : options.names) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || trim(text.substr(equals + 1)).empty())
+      fail_usage("\"{}\" does not name a column. Write HEADER=NAME, such as \"Clorofila (a)=chla ug/L\"", text);
+    renamings.push_back({.header = text.substr(0, equals), .name = std::string(trim(text.substr(equals + 1)))});
+  }
+  return renamings;
+}
 
 void rename_columns(Table& table, std::vector<Renaming>& renamings) {
   for (std::size_t c = table.header.size(); c-- > 0;) {
@@ -43,14 +54,7 @@ void rename_columns(Table& table, std::vector<Renaming>& renamings) {
   }
 }
 
-Table read_one(const Path& path, const TableOptions& options, std::vector<Renaming>& renamings) {
-  require_exists(path);
-  Table table = read_source(path, options);
-  if (table.records.empty())
-    fail("{}: there are no rows of data under the header. Check that it is the right file", table.source);
-  rename_columns(table, renamings);
-  // In long form, the parameters' names become headers only now.
-  if (!options.keeps_long_form && widen(table)) rename_columns(table, renamings);
+void apply_options(Table& table, const TableOptions& options) {
   for (std::string& header : table.header) {
     if (options.is_rrs && parse_wavelength(header)) header.insert(0, "Rrs_");
   }
@@ -59,10 +63,32 @@ Table read_one(const Path& path, const TableOptions& options, std::vector<Renami
   table.decimal_declared = options.decimal != DecimalMark::unknown;
   table.decimals =
       table.decimal_declared ? std::vector(table.header.size(), options.decimal) : find_decimal_marks(table);
+}
+
+Table read_one(const Path& path, const TableOptions& options, std::vector<Renaming>& renamings) {
+  require_exists(path);
+  Table table = read_source(path, options);
+  if (table.records.empty())
+    fail("{}: there are no rows of data under the header. Check that it is the right file", table.source);
+  rename_columns(table, renamings);
+  // In long form, the parameters' names become headers only now.
+  if (!options.keeps_long_form && widen(table)) rename_columns(table, renamings);
+  apply_options(table, options);
   return table;
 }
 
 }  // namespace
+
+bool is_delimited(const Path& path) {
+  return is_one_of(fold(path.extension().string()), {".csv", ".tsv", ".tab", ".txt", ".dat", ""});
+}
+
+bool finish_part(Table& part, const TableOptions& options) {
+  std::vector<Renaming> renamings = renamings_in(options);
+  rename_columns(part, renamings);
+  apply_options(part, options);
+  return std::ranges::all_of(renamings, &Renaming::is_used);
+}
 
 std::string Table::place(std::size_t record) const {
   return fmt::format("{}, {} {}", source, line_name, records[record].line);
@@ -81,13 +107,7 @@ void require_cells_within_limit(std::size_t cells, const std::string& source) {
 }
 
 Table read_table(const Path& path, const TableOptions& options) {
-  std::vector<Renaming> renamings;
-  for (const std::string& text : options.names) {
-    const std::size_t equals = text.rfind('=');
-    if (equals == std::string::npos || trim(text.substr(equals + 1)).empty())
-      fail_usage("\"{}\" does not name a column. Write HEADER=NAME, such as \"Clorofila (a)=chla ug/L\"", text);
-    renamings.push_back({.header = text.substr(0, equals), .name = std::string(trim(text.substr(equals + 1)))});
-  }
+  std::vector<Renaming> renamings = renamings_in(options);
   Table table = read_one(path, options, renamings);
   if (!options.spectra.empty()) {
     TableOptions its_own = options;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -70,5 +71,9 @@ std::optional<std::size_t> find_column(const Table& table, std::string_view keys
 
 /// UTF-8 CSV, in which no text can be taken for a spreadsheet formula.
 std::string to_csv(const Table& table);
+/// One line of that, of `cells` and then `more`.
+void append_csv(std::string& csv, std::span<const std::string> cells, std::span<const std::string> more = {});
+/// Without a byte-order mark, Excel garbles anything beyond ASCII.
+std::string marked_as_utf8(std::string csv);
 
 }  // namespace limno

@@ -132,7 +132,7 @@ Inspection inspect(const Path& path, const InspectOptions& options, const Observ
   if (is_image || (!is_text && !is_model(path) && try_open(path, DatasetKind::raster)))
     return inspect_image(path, options, observer);
   if (!options.picture.empty()) fail_usage("only an image has a quick-look. Leave out -o");
-  if (is_model(path)) return load_model(path);
+  if (is_model(path)) return std::visit([](auto model) { return Inspection(std::move(model)); }, load_any_model(path));
   return inspect_table(path, options.table);
 }
 

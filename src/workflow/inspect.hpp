@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "core/observer.hpp"
-#include "model/model.hpp"
+#include "model/model_file.hpp"
 #include "raster/image.hpp"
 #include "table/columns.hpp"
 
@@ -48,7 +48,7 @@ struct TableInspection {
   std::vector<std::string> problems;
 };
 
-using Inspection = std::variant<ImageInspection, TableInspection, Model>;
+using Inspection = std::variant<ImageInspection, TableInspection, Model, Classifier>;
 
 struct InspectOptions {
   ImageOptions image;

@@ -29,19 +29,6 @@ Rows find_inputs(const Model& model, const Table& table, const Columns& columns)
   return sources;
 }
 
-/// The input as it was typed, with room for the results.
-Table copy_input(const Table& table, const Columns& columns, std::span<const std::string_view> added) {
-  Table copy{.header = table.header, .records = table.records};
-  for (std::size_t column = 0; column < columns.size(); ++column) {
-    if (std::ranges::contains(added, fold(copy.header[column]))) copy.header[column].insert(0, "input_");
-    if (columns[column].role < Role::x) continue;
-    for (std::size_t record = 0; record < copy.records.size(); ++record)
-      copy.records[record].cells[column] = plain_cell(table, record, column);
-  }
-  for (const std::string_view name : added) copy.header.emplace_back(name);
-  return copy;
-}
-
 /// The rows that one of a model's uses predicts.
 struct Batch {
   const Use* use = nullptr;
@@ -144,16 +131,21 @@ PredictResult predict_table(const Model& model, const Table& table, const Column
   return result;
 }
 
-PredictResult predict_to_file(const Path& model_path, const Path& table_path, const TableOptions& table_options,
-                              const PredictOptions& options, const Path& output, const Observer& observer) {
+Prediction predict_to_file(const Path& model_path, const Path& table_path, const TableOptions& table_options,
+                           const PredictOptions& options, const Path& output, const Observer& observer) {
   Staging staging(output.parent_path(), {model_path, table_path, table_options.spectra});
   const Path staged = staging.add(output.filename());
-  const Model model = load_model(model_path);
+  const AnyModel model = load_any_model(model_path);
+  const auto* classifier = std::get_if<Classifier>(&model);
+  if (classifier != nullptr && options.limit) fail_usage("a model of classes has no values for --limit. Leave it out");
+  if (classifier == nullptr && !options.truth.empty()) fail_usage("--truth is for a model of classes. Leave it out");
   const Table table = read_table(table_path, table_options);
   const Columns columns(table, table_options.units);
   std::ranges::for_each(columns.warnings(), observer.warn);
-  PredictResult result = predict_table(model, table, columns, options, observer);
-  write_file(staged, to_csv(result.table));
+  Prediction result =
+      classifier ? Prediction(predict_classes(*classifier, table, columns, options.truth, options.scaling, observer))
+                 : predict_table(std::get<Model>(model), table, columns, options, observer);
+  write_file(staged, std::visit([](const auto& found) { return to_csv(found.table); }, result));
   staging.commit();
   return result;
 }

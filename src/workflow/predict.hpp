@@ -2,7 +2,7 @@
 
 #include "core/observer.hpp"
 #include "model/model.hpp"
-#include "workflow/table_inputs.hpp"
+#include "workflow/classify.hpp"
 
 namespace limno {
 
@@ -10,6 +10,8 @@ struct PredictOptions {
   BandScaling scaling;
   /// Adds a column with the chance of a value above it.
   std::optional<double> limit;
+  /// For classes: the column of labels to score against.
+  std::string truth;
 };
 
 struct PredictResult {
@@ -24,8 +26,10 @@ struct PredictResult {
 PredictResult predict_table(const Model& model, const Table& table, const Columns& columns,
                             const PredictOptions& options = {}, const Observer& observer = {});
 
+using Prediction = std::variant<PredictResult, ClassPredictions>;
+
 /// `limno predict`.
-PredictResult predict_to_file(const Path& model_path, const Path& table_path, const TableOptions& table_options,
-                              const PredictOptions& options, const Path& output, const Observer& observer = {});
+Prediction predict_to_file(const Path& model_path, const Path& table_path, const TableOptions& table_options,
+                           const PredictOptions& options, const Path& output, const Observer& observer = {});
 
 }  // namespace limno

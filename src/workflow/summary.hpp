@@ -3,7 +3,9 @@
 #include <string>
 
 #include "workflow/calibrate.hpp"
-#include "workflow/compare.hpp"
+#include "workflow/class_compare.hpp"
+#include "workflow/grade_maps.hpp"
+#include "workflow/grade_table.hpp"
 #include "workflow/inspect.hpp"
 #include "workflow/map.hpp"
 #include "workflow/predict.hpp"
@@ -21,6 +23,12 @@ std::string summary_text(const MapResult& result);
 std::string summary_text(const RunResult& result);
 std::string summary_text(const CalibratedImage& result);
 std::string summary_text(const CalibratedScans& result);
+std::string summary_text(const GradedTable& result);
+std::string summary_text(const GradedMaps& result);
+std::string summary_text(const ClassFit& result);
+std::string summary_text(const ClassPredictions& result);
+std::string summary_text(const ClassCompareResult& result);
+std::string summary_text(const Classifier& classifier);
 std::string summary_text(const Inspection& inspection);
 
 std::string summary_json(const MatchResult& result);
@@ -31,6 +39,12 @@ std::string summary_json(const MapResult& result);
 std::string summary_json(const RunResult& result);
 std::string summary_json(const CalibratedImage& result);
 std::string summary_json(const CalibratedScans& result);
+std::string summary_json(const GradedTable& result);
+std::string summary_json(const GradedMaps& result);
+std::string summary_json(const ClassFit& result);
+std::string summary_json(const ClassPredictions& result);
+std::string summary_json(const ClassCompareResult& result);
+std::string summary_json(const Classifier& classifier);
 std::string summary_json(const Inspection& inspection);
 
 }  // namespace limno

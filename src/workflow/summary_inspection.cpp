@@ -88,6 +88,7 @@ std::string describe(const TableInspection& table) {
 }
 
 std::string describe(const Model& model) { return model_text(model); }
+std::string describe(const Classifier& classifier) { return summary_text(classifier); }
 
 }  // namespace
 

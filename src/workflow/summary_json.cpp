@@ -226,7 +226,9 @@ std::string summary_json(const RunResult& result) {
 }
 
 std::string summary_json(const Inspection& inspection) {
-  return lay_out(std::visit([](const auto& found) { return describe(found); }, inspection));
+  return std::visit(Overloaded{[](const Classifier& classifier) { return summary_json(classifier); },
+                               [](const auto& found) { return lay_out(describe(found)); }},
+                    inspection);
 }
 
 }  // namespace limno

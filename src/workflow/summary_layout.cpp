@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "core/text.hpp"
 
 namespace limno {
@@ -21,6 +23,13 @@ std::string aligned(const Cells& rows) {
     text += line("  " + std::string(trim(cells)));
   }
   return text;
+}
+
+std::string left_out_lines(const std::vector<LeftOut>& samples, std::size_t most) {
+  std::string text = samples.empty() ? "" : line(fmt::format("Left out {}:", counted(samples.size(), "sample")));
+  for (const LeftOut& sample : std::span(samples).first(std::min(most, samples.size())))
+    text += line(fmt::format("  {}: {}", sample.label(), sample.reason));
+  return text + (samples.size() > most ? line("  and more, which --json lists") : "");
 }
 
 }  // namespace limno

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/model.hpp"
+#include "workflow/left_out.hpp"
 
 namespace limno {
 
@@ -14,6 +15,8 @@ std::string line(const std::string& text);
 
 /// A table, indented.
 std::string aligned(const Cells& rows);
+
+std::string left_out_lines(const std::vector<LeftOut>& samples, std::size_t most = SIZE_MAX);
 
 /// A model, as `fit` and `inspect` print it.
 std::string model_text(const Model& model);

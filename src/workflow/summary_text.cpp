@@ -11,12 +11,6 @@
 namespace limno {
 namespace {
 
-std::string left_out_lines(const std::vector<LeftOut>& samples) {
-  std::string text = samples.empty() ? "" : line(fmt::format("Left out {}:", counted(samples.size(), "sample")));
-  for (const LeftOut& sample : samples) text += line(fmt::format("  {}: {}", sample.label(), sample.reason));
-  return text;
-}
-
 std::vector<std::string> scores_row(const std::string& name, const Scores& scores) {
   std::vector<std::string> cells{name};
   for (const auto& [key, field] : score_fields)

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
+
+#include "core/text.hpp"
 
 namespace limno {
 
@@ -34,6 +37,32 @@ std::expected<std::vector<float>, std::string> read_inputs(const Table& table, c
     values.push_back(static_cast<float>(columns[column].role == Role::band ? reflectance : *value));
   }
   return values;
+}
+
+std::vector<std::string> header_with(std::vector<std::string> header, std::span<const std::string_view> added) {
+  for (std::string& name : header) {
+    if (!std::ranges::contains(added, fold(name), fold)) continue;
+    std::string renamed = "input_" + name;
+    while (std::ranges::contains(header, renamed)) renamed.insert(0, "input_");
+    name = std::move(renamed);
+  }
+  header.insert(header.end(), added.begin(), added.end());
+  return header;
+}
+
+void make_plain(Table& table, const Columns& columns, std::size_t record) {
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    std::string& cell = table.records[record].cells[column];
+    if (columns[column].role >= Role::x && (table.decimals[column] != DecimalMark::point || cell.contains(',')))
+      cell = plain_cell(table, record, column);
+  }
+}
+
+Table copy_input(const Table& table, const Columns& columns, std::span<const std::string_view> added) {
+  Table copy = table;
+  for (std::size_t record = 0; record < copy.records.size(); ++record) make_plain(copy, columns, record);
+  copy.header = header_with(table.header, added);
+  return copy;
 }
 
 }  // namespace limno

@@ -24,4 +24,11 @@ std::expected<double, std::string> read_value(const Table& table, const Columns&
 std::expected<std::vector<float>, std::string> read_inputs(const Table& table, const Columns& columns,
                                                            std::size_t record, const Rows& inputs, BandScaling scaling);
 
+/// A header with columns added. One that has an added column's name gains the prefix "input_".
+std::vector<std::string> header_with(std::vector<std::string> header, std::span<const std::string_view> added);
+/// Gives a record's numbers a decimal point, after which they must not be read again.
+void make_plain(Table& table, const Columns& columns, std::size_t record);
+/// The input as it was typed, but for that, and under such a header.
+Table copy_input(const Table& table, const Columns& columns, std::span<const std::string_view> added);
+
 }  // namespace limno

@@ -11,6 +11,7 @@
 #include "model/model_file.hpp"
 #include "raster/band_labels.hpp"
 #include "spectra/formula.hpp"
+#include "standards/indices.hpp"
 #include "table/dates.hpp"
 #include "table/positions.hpp"
 #include "table/scans.hpp"
@@ -97,6 +98,14 @@ std::vector<Parser> parsers(const Path& stored, const Path& scratch) {
       {"formulas",
        {"log(730/sqrt(650*840))", "nd(560,450)", "(1/650-1/730)*840"},
        [](const std::string& text) { parse_formula(text, [](const std::string& name) { return name.size(); }); }},
+      {"standards",
+       {read_file(stored / "standard-1.toml", 1)},
+       [](const std::string& text) {
+         const Standard standard = parse_standard(text, "standard");
+         const std::vector<Reading> readings(standard.limits.size(), {Reading::Kind::value, 1});
+         grade_of(standard, readings);
+         weighted_arithmetic(standard, readings);
+       }},
       {"steps", {"shore=2;glint=hedley;to_camera=p4m"}, [](const std::string& text) { with_steps({}, text); }},
       {"models",
        {read_file(stored / "model-1.json", 1), read_file(stored / "model-2.json", 1)},

@@ -1,0 +1,115 @@
+#include "table/text_blocks.hpp"
+
+#include <iconv.h>
+#include <uchardet.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+
+#include "core/error.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::string_view remedy =
+    "Name the right one with --encoding (such as UTF-8, GB18030 or WINDOWS-1252), or save the file as CSV UTF-8";
+
+std::string detect_encoding(const std::string& bytes) {
+  const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(), uchardet_delete);
+  uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
+  // uchardet is sure of UTF-8 only after six characters beyond ASCII, and a lab sheet often has one: the µ in its
+  // header.
+  const std::size_t head = std::min(bytes.find('\n', 65'536), bytes.size());
+  for (int again = 0; again < 5; ++again) uchardet_handle_data(detector.get(), bytes.data(), head);
+  uchardet_data_end(detector.get());
+  return uchardet_get_charset(detector.get());
+}
+
+/// One kind of line end, and no NULs, which would cut a line short in GDAL's tokenizer.
+std::string tidy(std::string_view text) {
+  if (text.starts_with("\ufeff")) text.remove_prefix(3);
+  if (!text.contains('\r') && !text.contains('\0')) return std::string(text);
+  std::string tidied;
+  tidied.reserve(text.size());
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\0' || text.substr(i).starts_with("\r\n")) continue;
+    tidied += text[i] == '\r' ? '\n' : text[i];
+  }
+  return tidied;
+}
+
+/// The length up to the last line end outside quotation marks. A stray mark, as for inches, leaves none after it, and
+/// then any line end will do.
+std::size_t whole_records(std::string_view text) {
+  const char line_end = text.contains('\n') ? '\n' : '\r';
+  const std::size_t last = text.rfind(line_end) + 1;
+  auto quotes = std::ranges::count(text.substr(0, last), '"');
+  for (std::size_t end = last; end > 1;) {
+    if (quotes % 2 == 0) return end;
+    const std::size_t start = text.rfind(line_end, end - 2) + 1;
+    quotes -= std::ranges::count(text.substr(start, end - start), '"');
+    end = start;
+  }
+  return last;
+}
+
+}  // namespace
+
+TextBlocks::TextBlocks(const Path& path, std::string encoding, std::size_t block_bytes)
+    : path_(path), file_(path, std::ios::binary), block_bytes_(block_bytes), encoding_(std::move(encoding)) {
+  if (!file_ || !std::filesystem::is_regular_file(path))
+    fail("cannot read {}. Check that it is a file, and that you may read it", path.string());
+  size_ = std::filesystem::file_size(path);
+}
+
+void TextBlocks::open_converter() {
+  if (encoding_.empty()) encoding_ = detect_encoding(bytes_);
+  if (encoding_.empty()) encoding_ = "UTF-8";
+  // A later block may go beyond ASCII, and uchardet has no name for UTF-8 with emoji. iconv checks every byte.
+  iconv_t converter = iconv_open("UTF-8", encoding_ == "ASCII" ? "UTF-8" : encoding_.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    fail("{}: the text encoding {} is unknown. {}", path_.string(), encoding_, remedy);
+  converter_ = {converter, iconv_close};
+}
+
+void TextBlocks::read_more() {
+  const std::size_t count = std::min(block_bytes_, size_ - bytes_read_);
+  bytes_.resize(bytes_.size() + count);
+  if (!file_.read(bytes_.data() + bytes_.size() - count, static_cast<std::streamsize>(count)))
+    fail("cannot read {} to its end. Copy it again", path_.string());
+  bytes_read_ += count;
+  if (!converter_) open_converter();
+
+  // One byte never becomes more than three.
+  std::size_t in_left = bytes_.size();
+  std::size_t out_left = 3 * in_left;
+  text_.resize(text_.size() + out_left);
+  char* in = bytes_.data();
+  char* out = text_.data() + text_.size() - out_left;
+  iconv(converter_.get(), &in, &in_left, &out, &out_left);
+  // A block may end within a character.
+  if (in_left > 0 && (errno != EINVAL || bytes_read_ == size_))
+    fail("{}: byte {} does not belong to the text encoding {}. {}", path_.string(), bytes_read_ - in_left + 1,
+         encoding_, remedy);
+  text_.resize(text_.size() - out_left);
+  bytes_.erase(0, bytes_.size() - in_left);
+}
+
+std::optional<TextBlock> TextBlocks::next() {
+  std::size_t length = 0;
+  while (length == 0 && bytes_read_ < size_) {
+    read_more();
+    length = bytes_read_ == size_ ? text_.size() : whole_records(text_);
+    if (length == 0 && text_.size() > max_line_bytes)
+      fail("{}, line {}: the line is over {} bytes, which is the limit. Check that it is the right file",
+           path_.string(), line_, max_line_bytes);
+  }
+  if (length == 0) return std::nullopt;
+  TextBlock block{.text = tidy(std::string_view(text_).substr(0, length)), .first_line = line_};
+  text_.erase(0, length);
+  line_ += static_cast<std::size_t>(std::ranges::count(block.text, '\n'));
+  return block;
+}
+
+}  // namespace limno

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "workflow/class_table.hpp"
+
+// `limno fit --classify`, and `limno predict` with its models.
+
+namespace limno {
+
+struct ClassFit {
+  Classifier classifier;
+  /// Of its complete rows, held out.
+  ClassAssessment assessment;
+  std::optional<ExplainingRule> rule;
+  std::vector<LeftOut> left_out;
+};
+
+ClassFit fit_classes(const Table& table, const Columns& columns, const FitOptions& options,
+                     const Observer& observer = {});
+ClassFit fit_classes_to_file(const Path& table_path, const TableOptions& table_options, const FitOptions& options,
+                             const Path& output, const Observer& observer = {});
+
+struct ClassPredictions {
+  /// The input's columns, then predicted, probability, flags, and p_CLASS for each class.
+  Table table;
+  std::size_t predicted = 0;
+  std::size_t with_one_missing = 0;
+  std::size_t beyond = 0;
+  /// Where the table has labels: their column, the model's classes and then any others, and the scores.
+  std::string truth;
+  std::vector<std::string> classes;
+  std::optional<ClassAssessment> assessment;
+};
+
+/// `truth` names a column of labels to score against. If it is empty, the model's own target does, if it is there.
+ClassPredictions predict_classes(const Classifier& classifier, const Table& table, const Columns& columns,
+                                 const std::string& truth = "", BandScaling scaling = {},
+                                 const Observer& observer = {});
+
+}  // namespace limno
