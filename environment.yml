@@ -27,6 +27,12 @@ dependencies:
   - uchardet
   - libiconv
   - libutf8proc
+  - cpp-httplib=0.43
+  - libcurl
+  - sqlite>=3.53
+  - sqlitecpp
+  # It brings the broker that the tests start, too.
+  - mosquitto=2.0
   # Tests
   - catch2=3
   # Lint

@@ -159,7 +159,7 @@ TEST_CASE("a station with a dead sensor still gets a likely grade, with honest p
   const ClassFit fit = fit_text(readings_csv(1500, 0), {.target = "Class", .recipe = "forest"});
   CHECK(fit.classifier.classes == split("I,II,III,IV,V,worse than V", ','));
   CHECK(fit.rule.value_or(ExplainingRule()).standard == "gb3838-river");
-  const ClassPredictions rows = predict_text(fit.classifier, "DO ug/L,codmn,nh3n\n5500,3,0.3\n-1,5,0.3\n,,0.3\n");
+  const ClassPredictions rows = predict_text(fit.classifier, "DO ug/L,codmn,nh3n\n5500,3,0.3\n-1000,5,0.3\n,,0.3\n");
   CHECK(cell(rows.table, 0, "predicted") == "III");
   CHECK(number(rows.table, 1, "p_III") > 0.8);
   CHECK(cell(rows.table, 1, "flags") == "do impossible");

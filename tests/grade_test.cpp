@@ -94,10 +94,13 @@ TEST_CASE("a non-detect above a limit is undetermined, unless something else dec
 TEST_CASE("what is not the parameter, or is impossible, sets no grade") {
   Grading grading{.options = {.standard = "table2-who-codmn"}};
   CHECK(grading.of("pH,DO %,COD,NH3N\n7,3,50,0.1\n", "grade,qualifier,missing") == "1|at best|do;codmn");
-  CHECK_THAT(grading.warnings.text, ContainsSubstring("\"COD\" is not codmn") &&
-                                        ContainsSubstring("\"DO %\" is not do") && ContainsSubstring("unverified"));
+  CHECK_THAT(grading.warnings.text, ContainsSubstring("\"COD\" is not taken for codmn") &&
+                                        ContainsSubstring("\"DO %\" is not taken for do") &&
+                                        ContainsSubstring("unverified"));
   CHECK(Grading().of(std::string(five) + "7,-1,1,0.1,0.01\n7,123,1,0.1,0.01\n7,8,1,500,0.01\n",
                      "grade,qualifier,flags") == "1|at best|do impossible|1|at best|do impossible|6||nh3n implausible");
+  CHECK(Grading().of("pH,DO,CODMn,NH3N,TP,BOD5\n7,-0.02,1,0.1,0.01,\n7,8,1,3.5 J,0.01U,\n7,8,1,0.1,0.01,50 est\n",
+                     "grade,qualifier") == "6||6||1|at best");
   CHECK_THROWS_WITH(Grading().of("pH,DO\n7,95\n7,88\n7,101\n7,30\n7,70\n"), ContainsSubstring("saturation"));
   CHECK_THROWS_WITH(Grading().of("a,b\n1,2\n"), ContainsSubstring("--column"));
 }
@@ -169,20 +172,26 @@ TEST_CASE("a user's own standard has any columns and units, and is refused with 
   own("classes = ['good', 'fair', 'bad']\n[limits]\n'Total P' = { max = [20, 50], unit = 'ug/L' }\nPb = { max = 0.01, "
       "unit = 'mg/L' }\n");
   CHECK(grading.of("tp,Pb (µg/L)\n0.02,10\n0.05,10\n0.02,11\n", "class") == "good|fair|bad");
+  CHECK(grading.of("site,parameter,value,unit\nA,Pb,5,ug/L\nB,Pb,5,mg/L\nC,Pb,-99,mg/L\nD,Pb,9000,ng/L\n", "class") ==
+        "good|bad||good");
   CHECK_THROWS_WITH(grading.of("tp,Pb (mol/kg)\n0.02,10\n"), ContainsSubstring("its limit is in mg/L"));
   CHECK_THROWS_WITH(own("[limits]\ntp = { maximum = 1, min = 0 }").of(five),
                     ContainsSubstring("line 3") && ContainsSubstring("maximum"));
   CHECK_THROWS_WITH(own("classes = ['a', 'b', 'c']\n[limits]\ntp = { max = [2, 1] }").of(five),
                     ContainsSubstring("strictest"));
+  CHECK(own("[limits]\n'TP (ug/L)' = { max = 50 }\ntemp = { max = 40 }").of("TP (ug/L),temp\n40,20\n400,20\n40,48\n") ==
+        "1|2|2");
+  CHECK_THROWS_WITH(own("[limits]\ntp = { max = 50 }").of(five), ContainsSubstring("Give its unit"));
   CHECK_THROWS_WITH(own("version = 2").of(five), ContainsSubstring("Upgrade"));
   for (const std::string& name : standard_names()) CHECK(load_standard(name).verified == name.starts_with("gb3838"));
 }
 
 TEST_CASE("lakes are told from rivers of the same name") {
   Grading grading;
-  grading.options.lakes = grading.folder.write("lakes.csv", "province,station\nYunnan,West\n");
+  grading.options.lakes = grading.folder.write("lakes.csv", "province,station\nYunnan,West\nYunnan,East\n");
   CHECK(grading.of("省份,断面名称,tp\nYunnan,west,0.08\nHubei,West,0.08\n", "grade,standard") ==
         "4|gb3838-lake|2|gb3838-river");
+  CHECK_THAT(grading.warnings.text, ContainsSubstring("Yunnan East"));
 }
 
 TEST_CASE("a table read in parts is the table read whole") {
@@ -190,7 +199,7 @@ TEST_CASE("a table read in parts is the table read whole") {
   Random random(0);
   std::string text = "Río\r\n\r\nSitio;Q;P\r\n";
   for (int row = 0; row < 300; ++row) {
-    const std::array names{"湖心", "\"two\r\nlines; quoted\"", "'=sum", "Mean", "plain"};
+    const std::array names{"湖心", "\"two\r\nlines; quoted\"", "'=sum", "Mean", "6\" pipe"};
     text += fmt::format("{};{};{},5\r\n{}", names.at(random.below(5)), row > 200 ? "<" : "", row,
                         row % 50 == 0 ? "\r\nSitio;Q;P\r\n" : "");
   }

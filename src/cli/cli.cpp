@@ -355,6 +355,8 @@ Action define_grade(CLI::App& command, Arguments& a) {
   add_table_options(command, a);
   return [&a](const Observer& observer) {
     const auto is_map = [](const Path& path) { return fold(path.extension().string()).starts_with(".tif"); };
+    if (is_map(a.output) && !a.table.units.empty())
+      fail_usage("--unit is for tables. Give a map its unit with gdal_edit -units");
     if (std::ranges::all_of(a.images, is_map) && is_map(a.output))
       return summarise(a, grade_maps({a.images.begin(), a.images.end()}, a.grade, a.output, observer));
     if (a.images.size() > 1 || is_map(a.images.front()) || is_map(a.output))

@@ -15,33 +15,46 @@ std::vector<Quantity> quantities_of(const Standard& standard) {
 
 Gauges::Gauges(const Table& table, const Columns& columns, std::vector<Quantity> quantities)
     : table_(&table), columns_(&columns), quantities_(std::move(quantities)) {
-  for (const Quantity& quantity : quantities_)
-    sources_.push_back(quantity.parameter ? Source{columns.find(quantity.name)} : find_other(quantity));
+  for (const Quantity& quantity : quantities_) {
+    sources_.push_back(quantity.parameter ? std::vector<Source>() : find_others(quantity));
+    if (const auto column = quantity.parameter ? columns.find(quantity.name) : std::nullopt)
+      sources_.back().push_back({*column});
+  }
 }
 
-/// By its name, with or without a unit after it.
-Gauges::Source Gauges::find_other(const Quantity& quantity) const {
+/// By its name, with or without a unit after it. A table in long form gives a column for each unit.
+std::vector<Gauges::Source> Gauges::find_others(const Quantity& quantity) const {
+  std::vector<Source> sources;
   for (std::size_t c = 0; c < columns_->size(); ++c) {
     const std::string unit = (*columns_)[c].unit.value_or("");
     const std::string header = key_of(table_->header[c]);
     if (header != key_of(quantity.name) && header != key_of(quantity.name + " " + unit)) continue;
-    if (unit.empty() || key_of(unit) == key_of(quantity.unit) || header == key_of(quantity.name)) return {c};
+    const bool is_same = unit.empty() || key_of(unit) == key_of(quantity.unit) || header == key_of(quantity.name);
     // Suspended solids have every unit of mass in a volume.
-    const auto from = find_conversion(*find_parameter("tss"), key_of(unit));
-    const auto to = find_conversion(*find_parameter("tss"), key_of(quantity.unit));
-    if (from && to) return {c, from->factor / to->factor};
-    fail("{}: \"{}\" is in {}, and its limit is in {}. Give the limit unit = \"{}\", or convert the column",
-         table_->source, table_->header[c], unit, quantity.unit.empty() ? "no stated unit" : quantity.unit, unit);
+    const auto from = is_same ? Conversion() : find_conversion(*find_parameter("tss"), key_of(unit));
+    const auto to = is_same ? Conversion() : find_conversion(*find_parameter("tss"), key_of(quantity.unit));
+    if (!from || !to)
+      fail("{}: \"{}\" is in {}, and its limit is in {}. Convert one of them, and give the limit its unit",
+           table_->source, table_->header[c], unit, quantity.unit.empty() ? "no stated unit" : quantity.unit);
+    sources.push_back({c, from->factor / to->factor});
   }
-  return {};
+  return sources;
+}
+
+std::optional<std::size_t> Gauges::column(std::size_t quantity) const {
+  return sources_[quantity].empty() ? std::nullopt : std::optional(sources_[quantity].front().column);
 }
 
 void Gauges::read(std::size_t record, std::span<Reading> readings, std::span<Fault> faults) const {
   for (std::size_t q = 0; q < sources_.size(); ++q) {
-    const auto column = sources_[q].column;
-    readings[q] = column ? columns_->read(record, *column) : Reading();
-    readings[q].value *= sources_[q].factor;
-    faults[q] = screen(readings[q], quantities_[q].parameter);
+    readings[q] = {};
+    for (const Source& source : sources_[q]) {
+      Reading reading = columns_->read(record, source.column);
+      reading.value *= source.factor;
+      if (readings[q].kind == Reading::Kind::missing || (reading.has_number() && reading.value > readings[q].value))
+        readings[q] = reading;
+    }
+    faults[q] = screen(readings[q], quantities_[q]);
   }
 }
 
@@ -50,20 +63,24 @@ std::vector<std::string> Gauges::warnings() const {
   for (std::size_t q = 0; q < sources_.size(); ++q) {
     const Quantity& quantity = quantities_[q];
     const std::string_view unit = quantity.parameter ? quantity.parameter->unit : std::string_view(quantity.unit);
-    const auto column = sources_[q].column;
+    const auto column = this->column(q);
     if (column && !unit.empty() && !(*columns_)[*column].unit) {
       warnings.push_back(fmt::format(
           "{0}: the unit of \"{1}\" is unknown, and is taken to be {2}. Put it in the header{3}", table_->source,
           table_->header[*column], unit,
           quantity.parameter ? fmt::format(", or declare it with --unit \"{}=UNIT\"", table_->header[*column]) : ""));
     }
-    for (std::size_t c = 0; !column && quantity.parameter && c < columns_->size(); ++c) {
+    for (std::size_t c = 0; !column && c < columns_->size(); ++c) {
       const Parameter* held = (*columns_)[c].parameter;
-      const bool is_other_demand = held && held->name.starts_with("cod") && quantity.name == "codmn";
-      if (held == quantity.parameter || is_other_demand)
-        warnings.push_back(fmt::format("{}: \"{}\" is not {}{}, and is not taken for it", table_->source,
-                                       table_->header[c], quantity.name,
-                                       unit.empty() ? "" : fmt::format(" in {}", unit)));
+      const bool is_other_demand = held != nullptr && held->name.starts_with("cod") && quantity.name == "codmn";
+      const bool is_alike =
+          quantity.parameter
+              ? held == quantity.parameter
+              : (join(words_of(table_->header[c]), " ") + " ").starts_with(join(words_of(quantity.name), " ") + " ");
+      if (is_alike || is_other_demand)
+        warnings.push_back(
+            fmt::format("{}: \"{}\" is not taken for {}. If it is that, name it with --column \"HEADER={} {}\"",
+                        table_->source, table_->header[c], quantity.name, quantity.name, unit));
     }
   }
   return warnings;
@@ -72,7 +89,7 @@ std::vector<std::string> Gauges::warnings() const {
 void Gauges::require_plausible() const {
   constexpr std::size_t fewest = 4;
   for (std::size_t q = 0; q < sources_.size(); ++q) {
-    const auto column = sources_[q].column;
+    const auto column = this->column(q);
     const Parameter* parameter = quantities_[q].parameter;
     if (!column || !parameter || (*columns_)[*column].declared) continue;
     std::size_t numbers = 0;

@@ -15,7 +15,7 @@ class Gauges {
   /// A screened reading for each quantity, and what was wrong with it. One that has no column is missing.
   void read(std::size_t record, std::span<Reading> readings, std::span<Fault> faults) const;
 
-  [[nodiscard]] std::optional<std::size_t> column(std::size_t quantity) const { return sources_[quantity].column; }
+  [[nodiscard]] std::optional<std::size_t> column(std::size_t quantity) const;
   /// Columns of unknown unit, and those that only look like a quantity's.
   [[nodiscard]] std::vector<std::string> warnings() const;
   /// Fails where most of a column is too high for its unit, as percent saturation is for mg/L.
@@ -23,15 +23,15 @@ class Gauges {
 
  private:
   struct Source {
-    std::optional<std::size_t> column;
+    std::size_t column = 0;
     double factor = 1;
   };
-  [[nodiscard]] Source find_other(const Quantity& quantity) const;
+  [[nodiscard]] std::vector<Source> find_others(const Quantity& quantity) const;
 
   const Table* table_;
   const Columns* columns_;
   std::vector<Quantity> quantities_;
-  std::vector<Source> sources_;
+  std::vector<std::vector<Source>> sources_;
 };
 
 /// The standard that a table in long form carries in columns of lower and upper limits, if it has them.

@@ -40,16 +40,18 @@ Span span_of(const Limit& limit, Reading reading) {
 
 }  // namespace
 
-Fault screen(Reading& reading, const Parameter* parameter) {
-  if (reading.kind == Reading::Kind::unreadable) return Fault::unreadable;
-  if (!reading.has_number() || !parameter) return Fault::none;
-  const std::string_view name = parameter->name;
-  const bool is_high = reading.value > parameter->plausible_max;
-  const bool is_low =
-      reading.value < (name == "temp" ? -5 : 0) || (reading.value == 0 && (name == "ph" || name == "secchi"));
+Fault screen(Reading& reading, const Quantity& quantity) {
+  if (!reading.has_number()) return reading.kind == Reading::Kind::unreadable ? Fault::unreadable : Fault::none;
+  const std::string_view name = quantity.parameter ? quantity.parameter->name : "";
+  // A probe in water without oxygen reads a little below zero.
+  if (name == "do" && reading.value < 0 && reading.value >= -0.2) reading.value = 0;
+  const bool is_amount = quantity.parameter != nullptr || quantity.unit.contains('/');
+  const bool is_low = (is_amount && reading.value < (name == "temp" ? -5 : 0)) ||
+                      (reading.value == 0 && (name == "ph" || name == "secchi"));
+  const bool is_high = quantity.parameter != nullptr && reading.value > quantity.parameter->plausible_max;
   // For these, a value that is too high would read as good water, or as no water at all.
-  if (is_low || (is_high && find_key("do ph secchi temp", name))) {
-    reading = {};
+  if (is_low || (is_high && (find_key("do ph secchi", name) || (name == "temp" && reading.value > 100)))) {
+    reading = {.kind = Reading::Kind::unreadable};
     return Fault::impossible;
   }
   return is_high ? Fault::implausible : Fault::none;
@@ -72,7 +74,7 @@ Grade grade_of(const Standard& standard, std::span<const Reading> readings) {
   for (std::size_t i = 0; i < readings.size(); ++i) {
     const Limit& limit = standard.limits[i];
     if (!readings[i].has_number()) {
-      may_be_worse = may_be_worse || limit.use == Limit::Use::always;
+      may_be_worse = may_be_worse || limit.use == Limit::Use::always || readings[i].kind == Reading::Kind::unreadable;
       continue;
     }
     const Span span = span_of(limit, readings[i]);

@@ -11,9 +11,9 @@ namespace limno {
 enum class Fault { none, unreadable, impossible, implausible };
 inline constexpr std::array<std::string_view, 4> fault_names{"", "unreadable", "impossible", "implausible"};
 
-/// Makes a reading missing if no water can have it, such as a DO of -1 or 123. A pollutant that is merely implausibly
-/// high stays, since dropping it would improve the grade.
-Fault screen(Reading& reading, const Parameter* parameter);
+/// Takes the number from a reading if no water can have it, such as a DO of -1 or 123. A pollutant that is merely
+/// implausibly high stays, since dropping it would improve the grade.
+Fault screen(Reading& reading, const Quantity& quantity);
 
 enum class Qualifier { none, at_best, undetermined, partial, not_assessed };
 inline constexpr std::array<std::string_view, 5> qualifier_names{"", "at best", "undetermined", "partial",

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "table/header.hpp"
 
 namespace limno {
 namespace {
@@ -120,7 +121,9 @@ Standard find_standard(const std::string& name) {
   }
   if (!name.contains('.') && !std::filesystem::exists(name))
     fail_usage("there is no standard \"{}\". Give a file of your own, or one of {}", name, join(standard_names()));
-  return parse_standard(read_file(name, 1), name);
+  Standard standard = parse_standard(read_file(name, 1), name);
+  if (standard.lakes.contains('.')) standard.lakes = (Path(name).parent_path() / standard.lakes).string();
+  return standard;
 }
 
 }  // namespace
@@ -131,14 +134,21 @@ Quantity quantity_named(const std::string& name) {
 }
 
 void set_quantity(Limit& limit, const std::string& name, const std::string& unit) {
-  limit.quantity = quantity_named(name);
+  // The name may end with a unit, as a header does.
+  const Header header = read_header(name);
+  limit.quantity = header.role == Role::parameter ? quantity_named(std::string(header.parameter->name))
+                                                  : Quantity{.name = name, .unit = unit};
   const Parameter* parameter = limit.quantity.parameter;
-  if (!parameter) limit.quantity.unit = unit;
-  if (!parameter || unit.empty() || parameter->unit.empty()) return;
-  const auto conversion = find_conversion(*parameter, key_of(unit));
+  if (!parameter || parameter->unit.empty()) return;
+  const auto conversion =
+      unit.empty() ? header.conversion.value_or(Conversion()) : find_conversion(*parameter, key_of(unit));
   if (!conversion)
     fail("\"{}\" is not a unit of {} that limno knows. Give the limit in {}", unit, name, parameter->unit);
-  for (auto* bounds : {&limit.min, &limit.max}) std::ranges::transform(*bounds, bounds->begin(), *conversion);
+  for (auto* bounds : {&limit.min, &limit.max}) {
+    std::ranges::transform(*bounds, bounds->begin(), *conversion);
+    if (unit.empty() && !bounds->empty() && bounds->front() > parameter->plausible_max)
+      fail("a limit of {:g} {} for {} is implausible. Give its unit", bounds->front(), parameter->unit, name);
+  }
 }
 
 std::optional<int> Standard::find_grade(const std::string& label) const {

@@ -41,10 +41,15 @@ std::optional<double> parse_plain(std::string_view text, DecimalMark mark) {
 
 /// Takes the sign of a limit off the text.
 Reading::Kind take_qualifier(std::string& text) {
-  // Chinese labs write a non-detect as its limit and an L.
-  if (text.size() > 1 && text.ends_with('l') && all_digits(text.substr(text.size() - 2, 1))) {
-    text.pop_back();
-    return Reading::Kind::below;
+  // Labs write a non-detect as its limit and a U, or in China an L, and an estimate with a J.
+  if (text.size() > 1 && std::string_view("luj").contains(text.back())) {
+    const std::string_view number = trim(std::string_view(text).substr(0, text.size() - 1));
+    const Reading::Kind kind = text.back() == 'j' ? Reading::Kind::value : Reading::Kind::below;
+    if (all_digits(number.substr(number.empty() ? 0 : number.size() - 1)) && !number.starts_with('<') &&
+        !number.starts_with('>')) {
+      text.resize(number.size());
+      return kind;
+    }
   }
   for (const std::string_view sign : {"<=", "<", "≤", ">=", ">", "≥"}) {
     if (!text.starts_with(sign)) continue;

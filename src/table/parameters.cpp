@@ -13,7 +13,7 @@ constexpr std::string_view milligrams = "mgl mgl1 gm3 ppm milligramsperliter mil
 
 constexpr auto pigment_units = std::to_array<UnitSpelling>({{micrograms, {}}, {milligrams, {1000}}});
 constexpr auto solids_units =
-    std::to_array<UnitSpelling>({{milligrams, {}}, {micrograms, {1e-3}}, {"gl gl1 kgm3", {1000}}});
+    std::to_array<UnitSpelling>({{milligrams, {}}, {micrograms, {1e-3}}, {"gl gl1 kgm3", {1000}}, {"ngl", {1e-6}}});
 constexpr auto nitrogen_units = std::to_array<UnitSpelling>({{milligrams, {}},
                                                              {micrograms, {1e-3}},
                                                              {"mgnl mglasn mgln", {}},
@@ -24,7 +24,8 @@ constexpr auto phosphorus_units = std::to_array<UnitSpelling>({{milligrams, {}},
                                                                {"mgpl mglasp mglp", {}},
                                                                {"ugpl uglasp uglp", {1e-3}},
                                                                {"umoll umoll1", {0.030974}}});
-constexpr auto oxygen_units = std::to_array<UnitSpelling>({{milligrams, {}}, {"mgo2l", {}}, {micrograms, {1e-3}}});
+constexpr auto oxygen_units =
+    std::to_array<UnitSpelling>({{milligrams, {}}, {"mgo2l mglaso2 mglo2", {}}, {micrograms, {1e-3}}});
 constexpr auto length_units = std::to_array<UnitSpelling>({{"m meter meters metre metres", {}},
                                                            {"cm", {0.01}},
                                                            {"mm", {0.001}},
@@ -48,7 +49,9 @@ constexpr auto known = std::to_array<Parameter>({
     {"tp", "mg/L", 15, "tp totalp totalphosphorus fosforototal 总磷", phosphorus_units},
     {"codmn", "mg/L", 200, "codmn permanganateindex 高锰酸盐指数", oxygen_units},
     {"cod", "mg/L", 5000, "cod codcr chemicaloxygendemand dqo 化学需氧量", oxygen_units},
-    {"bod5", "mg/L", 1000, "bod5 bod 5daybiochemicaloxygendemand biochemicaloxygendemand dbo5 五日生化需氧量",
+    {"bod5", "mg/L", 1000,
+     "bod5 bod 5daybiochemicaloxygendemand biochemicaloxygendemand biologicaloxygendemand dbo5 生化需氧量 "
+     "五日生化需氧量",
      oxygen_units},
     {"nh3n", "mg/L", 100, "nh3n nh4n ammonianitrogen ammoniumnitrogen ammonian 氨氮", nitrogen_units},
     {"do", "mg/L", 35, "do odo dissolvedoxygen dissolvedoxygendo oxigenodisuelto 溶解氧", oxygen_units},

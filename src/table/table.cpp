@@ -115,7 +115,7 @@ Table read_table(const Path& path, const TableOptions& options) {
     join_spectra(table, read_one(options.spectra, its_own, renamings));
   }
   for (const Renaming& renaming : renamings) {
-    if (!renaming.is_used)
+    if (!renaming.is_used && !options.names_are_optional)
       fail("{}: there is no column \"{}\" to name. Choose from {}", table.source, renaming.header,
            join_some(table.header, 40));
   }

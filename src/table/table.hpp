@@ -24,6 +24,8 @@ struct TableOptions {
   std::vector<std::string> units;
   /// Each is "HEADER=NAME": the column is read as if it had that header, or dropped if that is "_".
   std::vector<std::string> names;
+  /// They may be meant for another table.
+  bool names_are_optional = false;
   /// A second table, whose bands are joined on by id.
   Path spectra;
   /// Bands whose headers are bare numbers hold Rrs.

@@ -39,19 +39,19 @@ std::string tidy(std::string_view text) {
   return tidied;
 }
 
-/// The length up to the last line end outside quotation marks. A stray mark, as for inches, leaves none after it, and
-/// then any line end will do.
+/// The length up to the last line end outside a quoted cell. A mark within a cell, as for inches, opens none.
 std::size_t whole_records(std::string_view text) {
   const char line_end = text.contains('\n') ? '\n' : '\r';
-  const std::size_t last = text.rfind(line_end) + 1;
-  auto quotes = std::ranges::count(text.substr(0, last), '"');
-  for (std::size_t end = last; end > 1;) {
-    if (quotes % 2 == 0) return end;
-    const std::size_t start = text.rfind(line_end, end - 2) + 1;
-    quotes -= std::ranges::count(text.substr(start, end - start), '"');
-    end = start;
+  std::size_t length = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t quote = std::min(text.find('"', at), text.size());
+    if (const std::size_t end = text.substr(at, quote - at).rfind(line_end); end != std::string_view::npos)
+      length = at + end + 1;
+    const bool opens =
+        quote < text.size() && (quote == 0 || std::string_view(",;\t|\"\r\n\xbf").contains(text[quote - 1]));
+    at = (opens ? std::min(text.find('"', quote + 1), text.size()) : quote) + 1;
   }
-  return last;
+  return length;
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ std::optional<TextBlock> TextBlocks::next() {
     read_more();
     length = bytes_read_ == size_ ? text_.size() : whole_records(text_);
     if (length == 0 && text_.size() > max_line_bytes)
-      fail("{}, line {}: the line is over {} bytes, which is the limit. Check that it is the right file",
+      fail("{}, line {}: a quotation mark is never closed, or the line is over {} bytes. Mend that line",
            path_.string(), line_, max_line_bytes);
   }
   if (length == 0) return std::nullopt;

@@ -105,7 +105,9 @@ ClassCompareResult compare_classes(const Path& table_path, const TableOptions& t
     recipes.push_back(find_class_recipe(name, options.fit.settings, true));
   Staging staging(folder, {table_path, table_options.spectra, test});
   const Path page = staging.add("compare.html");
-  const Table table = read_table(table_path, table_options);
+  TableOptions shared = table_options;
+  shared.names_are_optional = !test.empty();
+  const Table table = read_table(table_path, shared);
   const Columns columns(table, table_options.units);
   std::ranges::for_each(columns.warnings(), observer.warn);
   FitOptions fit = options.fit;
@@ -118,7 +120,10 @@ ClassCompareResult compare_classes(const Path& table_path, const TableOptions& t
   if (test.empty()) {
     hold_out(trial, table, columns, options);
   } else {
-    const Table other = read_table(test, {.encoding = table_options.encoding, .decimal = table_options.decimal});
+    const Table other = read_table(test, {.encoding = table_options.encoding,
+                                          .decimal = table_options.decimal,
+                                          .names = table_options.names,
+                                          .names_are_optional = true});
     add_test_rows(trial, other, Columns(other), truth.empty() ? study.target : truth, fit.scaling, observer);
   }
 

@@ -21,9 +21,10 @@ Rows usual_columns(const Table& table, const Columns& columns, std::size_t targe
   for (std::size_t c = 0; c < columns.size(); ++c) {
     const ColumnMeaning& meaning = columns[c];
     const std::string key = key_of(table.header[c]);
-    const bool is_limnos = find_key("grade index indexgrade predicted lower upper probability watertosamplem", key) ||
-                           fold(table.header[c]).starts_with("p_") || key.starts_with("footprint") ||
-                           key.starts_with("input");
+    const std::string_view own = std::string_view(key).substr(key.starts_with("input") ? 5 : 0);
+    const bool is_limnos = find_key("grade index indexgrade predicted lower upper probability watertosamplem", own) ||
+                           (table.header[c].starts_with("p_") && find_column(table, "probability")) ||
+                           key.starts_with("footprint");
     if (c == target || meaning.role < Role::band || key.empty() || meaning.name.empty() || is_limnos ||
         (meaning.role == Role::band && !window.contains(meaning.wavelength_nm)))
       continue;
@@ -117,7 +118,8 @@ std::optional<std::size_t> ClassNames::number_of(const Table& table, std::size_t
   if (is_blank(cell) && fold(cell) != "none") return std::nullopt;
   const Reading reading = read_cell(table, record, column);
   if (reading.kind == Reading::Kind::missing && fold(cell) != "none") return std::nullopt;
-  const std::string label = reading.kind == Reading::Kind::value ? to_text(reading) : cell;
+  const std::string label =
+      reading.kind == Reading::Kind::value && reading.value == std::round(reading.value) ? to_text(reading) : cell;
   const auto [entry, is_new] = numbers_.emplace(fold(label), classes_.size());
   if (is_new) classes_.push_back(label);
   if (classes_.size() > max_classes)
@@ -137,7 +139,8 @@ ClassReading read_class_inputs(const Table& table, const Columns& columns, std::
     float value = NAN;
     if (const auto column = sources[i]) {
       Reading reading = columns.read(record, *column);
-      fault = screen(reading, columns[*column].role == Role::parameter ? columns[*column].parameter : nullptr);
+      fault = screen(reading,
+                     {.parameter = columns[*column].role == Role::parameter ? columns[*column].parameter : nullptr});
       if (reading.has_number())
         value = read_inputs(table, columns, record, {*column}, scaling).value_or(std::vector{value}).front();
     }

@@ -177,7 +177,7 @@ class ClassMapper {
       for (std::size_t s = 0; s < tiles.size(); ++s) {
         Reading& reading = readings[sources_[s].first] = {Reading::Kind::value, tiles[s].estimate[pixel]};
         is_whole = is_whole && std::isfinite(reading.value) &&
-                   screen(reading, rule_.quantities[sources_[s].first].parameter) != Fault::impossible;
+                   screen(reading, rule_.quantities[sources_[s].first]) != Fault::impossible;
       }
       const auto [found, limiting] = is_whole ? rule_.classify(readings) : std::pair(0, 0UZ);
       codes[block.index(x, y)] = found > 0 ? static_cast<std::uint16_t>(found) : not_assessed_code;
@@ -221,19 +221,23 @@ GradedMaps grade_maps(const std::vector<Path>& paths, const GradeOptions& option
   if (scheme.for_lakes || (find_index(options.index) && !is_trophic(scheme.index.value_or(Index::tli))))
     fail_usage("maps take one standard, and --index tli, carlson or none");
   std::ranges::for_each(scheme_warnings(scheme), observer.warn);
-  Staging staging(output.parent_path(), paths);
+  const Path beside = output.parent_path() / (output.stem().string() + "_trophic.tif");
+  std::vector<Path> inputs;
   Maps maps;
   for (const Path& path : paths) {
-    // A pattern such as june_*.tif brings these along.
-    if (!path.stem().string().ends_with("_interval") && !path.stem().string().ends_with("_flags") &&
-        !path.stem().string().ends_with("_exceedance"))
-      std::ranges::for_each(maps.emplace_back(path).warnings(), observer.warn);
+    // A pattern such as june_*.tif brings along each map's other files, and the last run's grades.
+    const std::string stem = path.stem().string();
+    if (stem.ends_with("_interval") || stem.ends_with("_flags") || stem.ends_with("_exceedance") ||
+        !RasterFile(path, {}).metadata("PARAMETERS").empty())
+      continue;
+    inputs.push_back(path);
+    std::ranges::for_each(maps.emplace_back(path).warnings(), observer.warn);
   }
   if (maps.empty()) fail("none of the files is an estimate. Give the maps themselves, such as chla.tif");
   require_one_flight(maps);
+  Staging staging(output.parent_path(), inputs);
 
   GradedMaps result;
-  const Path beside = output.parent_path() / (output.stem().string() + "_trophic.tif");
   if (const auto& standard = scheme.standard) {
     result.grade = write_class_map(ClassMapper(rule_of(*standard), maps),
                                    {.file = output, .title = standard->title, .classes = standard->classes},

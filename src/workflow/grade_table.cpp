@@ -27,11 +27,13 @@ std::map<std::string, Ccme> read_sites(const Path& path, const TableOptions& tab
   return sites;
 }
 
-void warn_of(const GradedTable& result, const Path& lakes, const Observer& observer) {
-  if (!lakes.empty() && result.counts.on_lakes == 0)
-    observer.warn(
-        fmt::format("no row is of a station in {}. Each cell of a row of that list must be among the station's own",
-                    lakes.string()));
+void warn_of(const GradedTable& result, const LakeList& lakes, const Observer& observer) {
+  std::vector<std::string> unseen = lakes.stations();
+  std::erase_if(unseen, [&](const std::string& station) { return result.counts.lake_stations.contains(station); });
+  if (!unseen.empty())
+    observer.warn(fmt::format(
+        "no row is of these stations in the list of lakes: {}. Every cell that the list gives must be among a row's",
+        join_some(unseen, 5)));
   const auto scant = static_cast<std::size_t>(
       std::ranges::count_if(result.sites, [](const auto& site) { return !site.second.result(); }));
   if (scant > 0)
@@ -45,6 +47,7 @@ void GradeCounts::add(const GradeCounts& other) {
   rows += other.rows;
   flagged += other.flagged;
   on_lakes += other.on_lakes;
+  lake_stations.insert(other.lake_stations.begin(), other.lake_stations.end());
   std::ranges::transform(qualifiers, other.qualifiers, qualifiers.begin(), std::plus());
   for (const auto& [grade, count] : other.grades) grades[grade] += count;
   for (const auto& [name, count] : other.limiting) limiting[name] += count;
@@ -73,7 +76,8 @@ GradedTable grade_table(const Path& path, const TableOptions& table_options, con
     const bool is_first = !has_begun;
     const Columns columns(part, table_options.units);
     RowGrader grader(scheme, lakes, part, columns, options.by);
-    if (is_first) grader.check(observer);
+    if (is_first) grader.check(result, observer);
+    grader.require_plausible();
     std::vector<std::string> warnings = is_first ? columns.warnings() : part.skipped;
     std::string csv;
     if (is_first) append_csv(csv, header_with(part.header, added));
@@ -96,7 +100,7 @@ GradedTable grade_table(const Path& path, const TableOptions& table_options, con
   for_each_part(path, table_options, grade_part, observer.begin("Grading"));
   if (skipped > most_skipped_shown)
     observer.warn(fmt::format("{} more rows were skipped", skipped - most_skipped_shown));
-  warn_of(result, options.lakes, observer);
+  warn_of(result, lakes, observer);
   staging.commit();
   return result;
 }

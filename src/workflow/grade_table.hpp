@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/observer.hpp"
 #include "workflow/grading.hpp"
@@ -15,6 +16,7 @@ struct GradeCounts {
   /// Rows with a value that is unreadable, impossible or implausible.
   std::size_t flagged = 0;
   std::size_t on_lakes = 0;
+  std::set<std::string> lake_stations;
   /// By parameter: the rows below the best grade that it limits, and those that lack it.
   std::map<std::string, std::size_t> limiting;
   std::map<std::string, std::size_t> missing;
@@ -25,6 +27,9 @@ struct GradeCounts {
 struct GradedTable {
   Path file;
   Scheme scheme;
+  /// The standard's parameters that the table has a column for, and the rest.
+  std::vector<std::string> used;
+  std::vector<std::string> absent;
   GradeCounts counts;
   /// With CCME's index, each site's; a table without sites has one, with no name.
   std::map<std::string, Ccme> sites;

@@ -23,19 +23,26 @@ LakeList::LakeList(const Path& path) {
   const auto site = Columns(table).find(Role::site);
   if (!site) fail("{}: no column names the stations. Head one \"site\" or \"station\"", table.source);
   for (const Record& record : table.records) {
-    std::vector<std::string> others(record.cells.size());
-    std::ranges::transform(record.cells, others.begin(), fold);
-    std::erase(others, "");
-    others_.emplace(fold(record.cells[*site]), std::move(others));
+    Station station{.label = join(record.cells, " "), .keys = std::vector<std::string>(record.cells.size())};
+    std::ranges::transform(record.cells, station.keys.begin(), key_of);
+    std::erase(station.keys, "");
+    by_name_.emplace(key_of(record.cells[*site]), std::move(station));
   }
 }
 
-bool LakeList::holds(const Record& record, std::size_t site_column) const {
-  const auto [first, last] = others_.equal_range(fold(record.cells[site_column]));
-  return std::any_of(first, last, [&](const auto& station) {
+const std::string* LakeList::find(const Record& record, std::size_t site_column) const {
+  const auto [first, last] = by_name_.equal_range(key_of(record.cells[site_column]));
+  const auto found = std::find_if(first, last, [&](const auto& entry) {
     return std::ranges::all_of(
-        station.second, [&](const std::string& cell) { return std::ranges::contains(record.cells, cell, fold); });
+        entry.second.keys, [&](const std::string& key) { return std::ranges::contains(record.cells, key, key_of); });
   });
+  return found == last ? nullptr : &found->second.label;
+}
+
+std::vector<std::string> LakeList::stations() const {
+  std::vector<std::string> labels;
+  for (const auto& [name, station] : by_name_) labels.push_back(station.label);
+  return labels;
 }
 
 struct RowGrader::Findings {
@@ -85,7 +92,13 @@ std::vector<std::string_view> RowGrader::added_columns(const Scheme& scheme) {
   return names;
 }
 
-void RowGrader::check(const Observer& observer) const {
+void RowGrader::require_plausible() const {
+  for (const Panel* panel : {&usual_, &trophic_}) panel->gauges.require_plausible();
+}
+
+void RowGrader::check(GradedTable& result, const Observer& observer) const {
+  for (std::size_t q = 0; q < usual_.quantities.size(); ++q)
+    (usual_.gauges.column(q) ? result.used : result.absent).push_back(usual_.quantities[q].name);
   if (!lakes_->empty() && !site_column_)
     fail("{}: no column names the stations, which --lakes needs. Name one with --column \"HEADER=site\"",
          table_->source);
@@ -98,15 +111,15 @@ void RowGrader::check(const Observer& observer) const {
     if (!absent.empty() && absent.size() == panel->quantities.size())
       fail("{}: it has none of {}. Name its columns with --column, as in --column \"Oxygen=do mg/L\"", table_->source,
            join_some(absent));
-    panel->gauges.require_plausible();
   }
 }
 
-bool RowGrader::read(std::size_t record) {
-  const bool is_lake = !lakes_->empty() && site_column_ && lakes_->holds(table_->records[record], *site_column_);
-  Panel& panel = is_lake ? on_lakes_ : usual_;
+const std::string* RowGrader::read(std::size_t record) {
+  const std::string* lake =
+      !lakes_->empty() && site_column_ ? lakes_->find(table_->records[record], *site_column_) : nullptr;
+  Panel& panel = lake ? on_lakes_ : usual_;
   panel.gauges.read(record, panel.readings, panel.faults);
-  return is_lake;
+  return lake;
 }
 
 std::string RowGrader::site_of(std::size_t record) const {
@@ -114,7 +127,7 @@ std::string RowGrader::site_of(std::size_t record) const {
 }
 
 void RowGrader::add_to_sites(std::size_t record, std::map<std::string, Ccme>& sites) {
-  const bool is_lake = read(record);
+  const bool is_lake = read(record) != nullptr;
   if (const std::optional<Standard>& standard = is_lake ? scheme_->for_lakes : scheme_->standard)
     sites[site_of(record)].add(*standard, (is_lake ? on_lakes_ : usual_).readings);
 }
@@ -124,7 +137,8 @@ void RowGrader::apply_standard(const Standard& standard, const Panel& panel, Fin
   findings.grade = grade_of(standard, panel.readings);
   if (findings.grade.best > 0) findings.limiting = panel.quantities[findings.grade.limiting].name;
   for (std::size_t q = 0; q < panel.readings.size(); ++q) {
-    if (!panel.readings[q].has_number() && standard.limits[q].use == Limit::Use::always)
+    if (!panel.readings[q].has_number() &&
+        (standard.limits[q].use == Limit::Use::always || panel.faults[q] != Fault::none))
       findings.missing.push_back(&panel.quantities[q].name);
   }
   if (scheme_->index == Index::wai)
@@ -152,7 +166,8 @@ void RowGrader::apply_trophic_index(std::size_t record, Findings& findings) {
 std::vector<std::string> RowGrader::grade(std::size_t record, const std::map<std::string, Ccme>& sites,
                                           GradeCounts& counts) {
   Findings findings;
-  const bool is_lake = read(record);
+  const std::string* lake = read(record);
+  const bool is_lake = lake != nullptr;
   const std::optional<Standard>& standard = is_lake ? scheme_->for_lakes : scheme_->standard;
   if (standard) apply_standard(*standard, is_lake ? on_lakes_ : usual_, findings);
   if (!trophic_.quantities.empty()) apply_trophic_index(record, findings);
@@ -167,6 +182,7 @@ std::vector<std::string> RowGrader::grade(std::size_t record, const std::map<std
   if (grade.reported() > 1) ++counts.limiting[findings.limiting];
   counts.flagged += findings.is_faulty ? 1 : 0;
   counts.on_lakes += is_lake ? 1 : 0;
+  if (is_lake) counts.lake_stations.insert(*lake);
   std::string missing;
   for (const std::string* name : findings.missing) {
     add_to_list(missing, *name);

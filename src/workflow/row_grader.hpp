@@ -11,11 +11,18 @@ class LakeList {
  public:
   /// An empty path gives an empty list.
   explicit LakeList(const Path& path);
-  [[nodiscard]] bool empty() const { return others_.empty(); }
-  [[nodiscard]] bool holds(const Record& record, std::size_t site_column) const;
+  [[nodiscard]] bool empty() const { return by_name_.empty(); }
+  /// The listed station that a row is of, or null.
+  [[nodiscard]] const std::string* find(const Record& record, std::size_t site_column) const;
+  [[nodiscard]] std::vector<std::string> stations() const;
 
  private:
-  std::multimap<std::string, std::vector<std::string>> others_;
+  struct Station {
+    /// Its cells, as the list has them.
+    std::string label;
+    std::vector<std::string> keys;
+  };
+  std::multimap<std::string, Station> by_name_;
 };
 
 /// Grades the rows of one part of a table. All its arguments must outlive it.
@@ -27,8 +34,10 @@ class RowGrader {
   /// The headers of the cells that `grade` gives.
   static std::vector<std::string_view> added_columns(const Scheme& scheme);
 
-  /// Fails where the table has nothing to grade, or a column is in another unit.
-  void check(const Observer& observer) const;
+  /// Fails where the table has nothing to grade. Notes which of the standard's parameters it has.
+  void check(GradedTable& result, const Observer& observer) const;
+  /// Fails where a column is in another unit.
+  void require_plausible() const;
   void add_to_sites(std::size_t record, std::map<std::string, Ccme>& sites);
   std::vector<std::string> grade(std::size_t record, const std::map<std::string, Ccme>& sites, GradeCounts& counts);
 
@@ -43,8 +52,8 @@ class RowGrader {
   };
   struct Findings;
 
-  /// Reads the row into the panel of its standard, and returns whether that is the one for lakes.
-  bool read(std::size_t record);
+  /// Reads the row into the panel of its standard, and returns its station if that is on a lake.
+  const std::string* read(std::size_t record);
   [[nodiscard]] std::string site_of(std::size_t record) const;
   void apply_standard(const Standard& standard, const Panel& panel, Findings& findings) const;
   void apply_trophic_index(std::size_t record, Findings& findings);

@@ -100,6 +100,10 @@ std::string summary_text(const GradedTable& result) {
                                 : "";
   return line(fmt::format("Graded {} by {}{}", counted(counts.rows, "row"),
                           result.scheme.standard ? result.scheme.standard->title : "trophic state", lakes)) +
+         (result.used.empty()
+              ? ""
+              : line(fmt::format("Reads {}{}", join_some(result.used),
+                                 result.absent.empty() ? "" : "; there is no column of " + join_some(result.absent)))) +
          aligned(rows) + ranking("Limited by", counts.limiting, "") + ranking("Missing", counts.missing, "") + notes +
          site_lines(result.sites) + line("Wrote " + result.file.string());
 }
@@ -113,6 +117,8 @@ std::string summary_json(const GradedTable& result) {
                 }))},
                {"index", or_null(result.scheme.index.transform(
                              [](Index index) { return index_names.at(static_cast<std::size_t>(index)); }))},
+               {"parameters", result.used},
+               {"absent", result.absent},
                {"rows", counts.rows},
                {"flagged", counts.flagged},
                {"on_lakes", counts.on_lakes},
