@@ -8,12 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from search import limno
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier, VotingClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from xgboost import XGBClassifier
-
-from search import limno
 
 INPUTS = ["ph", "do", "codmn", "nh3n"]
 GRADED_ROWS = 2_000_000
