@@ -216,7 +216,7 @@ SceneLevels measure_levels(const Image& image, const Outline* outline, const Ima
   if (key.swir) bands.push_back(*key.swir);
 
   std::vector<Probe> probes = take_probes(image, outline, bands);
-  if (!outline && pooled(probes, green, &Probe::seen).empty())
+  if (outline == nullptr && pooled(probes, green, &Probe::seen).empty())
     levels.warnings.emplace_back(
         "it is almost all empty, so its scale is not checked and shadow is not sought. Crop it to the water");
   check_offset(probes, bands, options, levels);

@@ -50,7 +50,7 @@ void apply_to_members(const Setting& setting, ClassRecipe& recipe, bool lenient)
   const auto member =
       std::ranges::find(recipe.members, learner, [](const ClassMember& one) { return one.learner->name; });
   if (member != recipe.members.end()) set_hyperparameter(setting, setting.key.substr(dot + 1), *member, recipe);
-  if (member == recipe.members.end() && !(lenient && find_class_learner(learner)))
+  if (member == recipe.members.end() && (!lenient || find_class_learner(learner) == nullptr))
     setting.reject(fmt::format("{} does not use {}", recipe.name, learner));
 }
 

@@ -60,8 +60,8 @@ class WeightedMean {
 
 /// Pure water's, where that is within the limits.
 std::optional<double> ideal_of(const Limit& limit, std::size_t row) {
-  const double low = limit.min.empty() ? -INFINITY : limit.min[row];
-  const double high = limit.max.empty() ? INFINITY : limit.max[row];
+  const double low = limit.min.empty() ? -HUGE_VAL : limit.min[row];
+  const double high = limit.max.empty() ? HUGE_VAL : limit.max[row];
   double ideal = limit.quantity.name == "ph" ? 7 : 0;
   if (limit.quantity.name == "do") ideal = 14.6;
   if (!(ideal > low && ideal < high)) ideal = (low + high) / 2;

@@ -47,6 +47,24 @@ void score(const Table& table, std::size_t column, const std::vector<std::option
   result.assessment = assess_classes(decisions, labels, result.classes.size());
 }
 
+Table with_decisions(const Table& input, const Columns& columns, const Classifier& classifier,
+                     std::span<const std::optional<Decision>> decisions,
+                     std::span<const std::vector<std::string>> flags) {
+  std::vector<std::string> added{"predicted", "probability", "flags"};
+  for (const std::string& name : classifier.classes) added.push_back("p_" + name);
+  Table table = copy_input(input, columns, std::vector<std::string_view>(added.begin(), added.end()));
+  for (std::size_t record = 0; record < decisions.size(); ++record) {
+    std::vector<std::string>& cells = table.records[record].cells;
+    const std::optional<Decision>& decision = decisions[record];
+    cells.insert(cells.end(), {decision ? classifier.classes[decision->chosen] : "",
+                               decision ? fmt::format("{:.5f}", decision->probabilities[decision->chosen]) : "",
+                               join(flags[record], ";")});
+    for (std::size_t k = 0; k < classifier.classes.size(); ++k)
+      cells.push_back(decision ? fmt::format("{:.5f}", decision->probabilities[k]) : "");
+  }
+  return table;
+}
+
 }  // namespace
 
 ClassFit fit_classes(const Table& table, const Columns& columns, const FitOptions& options, const Observer& observer) {
@@ -99,7 +117,7 @@ ClassPredictions predict_classes(const Classifier& classifier, const Table& tabl
   for (std::size_t record = 0; record < table.records.size(); ++record) {
     auto [values, gaps] = read_class_inputs(table, columns, record, classifier.inputs, sources, scaling);
     flags[record] = beyond_flags(classifier, values);
-    result.beyond += flags[record].empty() ? 0 : 1;
+    result.beyond += static_cast<std::size_t>(!flags[record].empty());
     flags[record].append_range(gaps);
     if (gaps.size() > (classifier.stand_ins.empty() ? 0 : 1)) continue;
     const auto gap = std::ranges::find_if(values, [](float value) { return std::isnan(value); });
@@ -124,22 +142,11 @@ ClassPredictions predict_classes(const Classifier& classifier, const Table& tabl
       if (std::isnan(decided[i].probabilities.front())) continue;
       decisions[batches[b].records[i]] = decided[i];
       ++result.predicted;
-      result.with_one_missing += is_complete ? 0 : 1;
+      result.with_one_missing += static_cast<std::size_t>(!is_complete);
     }
   }
 
-  std::vector<std::string> added{"predicted", "probability", "flags"};
-  for (const std::string& name : classifier.classes) added.push_back("p_" + name);
-  result.table = copy_input(table, columns, std::vector<std::string_view>(added.begin(), added.end()));
-  for (std::size_t record = 0; record < decisions.size(); ++record) {
-    std::vector<std::string>& cells = result.table.records[record].cells;
-    const std::optional<Decision>& decision = decisions[record];
-    cells.insert(cells.end(), {decision ? classifier.classes[decision->chosen] : "",
-                               decision ? fmt::format("{:.5f}", decision->probabilities[decision->chosen]) : "",
-                               join(flags[record], ";")});
-    for (std::size_t k = 0; k < classifier.classes.size(); ++k)
-      cells.push_back(decision ? fmt::format("{:.5f}", decision->probabilities[k]) : "");
-  }
+  result.table = with_decisions(table, columns, classifier, decisions, flags);
   if (labels) score(table, *labels, decisions, result);
   if (result.classes.size() > classifier.classes.size())
     observer.warn(fmt::format("{}: the model does not know the labels {}, so their rows count as wrong", table.source,

@@ -87,7 +87,7 @@ class ClassMapper {
       const Quantity& wanted = rule_.quantities[q];
       const auto map = std::ranges::find(maps, key_of(wanted.name),
                                          [](const ParameterMap& one) { return key_of(one.quantity().name); });
-      if (map != maps.end() && !wanted.parameter && key_of(wanted.unit) != key_of(map->quantity().unit))
+      if (map != maps.end() && wanted.parameter == nullptr && key_of(wanted.unit) != key_of(map->quantity().unit))
         fail("{}: its unit is not that of its limit. Give the limit unit = \"{}\"", map->file().name(),
              map->quantity().unit);
       if (map != maps.end()) sources_.emplace_back(q, &*map);
