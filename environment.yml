@@ -8,6 +8,7 @@ dependencies:
   - ninja
   - ccache
   - pkg-config
+  - patchelf
   # Libraries
   - libgdal-core=3.13
   - eigen=5.0
@@ -27,6 +28,8 @@ dependencies:
   - uchardet
   - libiconv
   - libutf8proc
+  - plutovg=1
+  - font-ttf-ubuntu
   - cpp-httplib=0.43
   - libcurl
   - sqlite>=3.53

@@ -36,12 +36,12 @@ inline constexpr std::string_view @variable@ = R"embedded(@text@)embedded";
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()
 
-# The same for every file of a folder, as an array of pairs: its name without the extension, and its text.
+# The same for every file of a folder, as an array of pairs: its name and its text.
 function(limno_embed_folder target variable folder)
   file(GLOB paths CONFIGURE_DEPENDS ${folder}/*)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
   foreach(path IN LISTS paths)
-    cmake_path(GET path STEM name)
+    cmake_path(GET path FILENAME name)
     file(READ ${path} text)
     string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()

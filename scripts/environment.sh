@@ -48,8 +48,9 @@ if ! installer=$(command -v micromamba || command -v mamba || command -v conda);
   export MAMBA_ROOT_PREFIX=$deps/mamba
 fi
 
-echo "Installing $list (a few GB) into $prefix with $(basename "$installer")" >&2
-rm -rf "$prefix" "$root/build/CMakeCache.txt"
+echo "Installing $list into $prefix with $(basename "$installer")" >&2
+rm -rf "$prefix"
+[ $# -gt 0 ] || rm -f "$root/build/CMakeCache.txt"
 # Strict priority keeps any channel in the user's own settings from mixing with conda-forge.
 if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true CONDA_CHANNEL_PRIORITY=strict \
   "$installer" env create --prefix "$prefix" --file "$list" >"$deps/install.log" 2>&1; then

@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/modules.cmake)
 
-limno_module(core LINKS TBB::tbb PkgConfig::utf8proc)
+limno_module(core LINKS TBB::tbb PkgConfig::utf8proc tomlplusplus::tomlplusplus)
 target_link_libraries(limno_core PUBLIC fmt::fmt)
 target_compile_definitions(limno_core PRIVATE LIMNO_VERSION="${PROJECT_VERSION}")
 
@@ -16,6 +16,9 @@ limno_module(raster USES geo spectra LINKS GDAL::GDAL hwy::hwy_contrib HOT)
 limno_module(calibrate USES raster table)
 limno_module(standards USES table LINKS tomlplusplus::tomlplusplus)
 limno_embed_folder(limno_standards shipped_standards ${PROJECT_SOURCE_DIR}/standards)
+limno_module(monitor USES standards engine LINKS SQLiteCpp nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+limno_module(serve USES monitor LINKS CURL::libcurl OpenSSL::SSL ZLIB::ZLIB ${mosquitto_library})
+limno_embed_folder(limno_serve dashboard_files ${CMAKE_CURRENT_SOURCE_DIR}/serve/dashboard)
 limno_module(simulate USES raster table)
 
 limno_module(report USES geo validate LINKS pantor::inja)
@@ -24,7 +27,7 @@ limno_embed(limno_report report_body ${CMAKE_CURRENT_SOURCE_DIR}/report/report.h
 limno_embed(limno_report classes_body ${CMAKE_CURRENT_SOURCE_DIR}/report/classes.html)
 limno_embed(limno_report comparison_body ${CMAKE_CURRENT_SOURCE_DIR}/report/comparison.html)
 
-limno_module(workflow USES table validate raster calibrate standards simulate report LINKS nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+limno_module(workflow USES table validate raster calibrate standards serve simulate report LINKS nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 limno_module(cli USES workflow LINKS CLI11::CLI11 indicators::indicators)
 
 add_executable(limno main.cpp)

@@ -13,8 +13,15 @@ add_dependencies(limno_tests limno)
 catch_discover_tests(limno_tests)
 
 add_executable(limno_fuzz fuzz/fuzz.cpp)
-target_link_libraries(limno_fuzz PRIVATE limno_standards limno_model limno_raster)
+target_link_libraries(limno_fuzz PRIVATE limno_monitor limno_raster)
 add_test(NAME "mutated inputs are read or refused, and break no parser" COMMAND limno_fuzz ${CMAKE_CURRENT_SOURCE_DIR}/stored 300)
+
+file(GLOB server_tests CONFIGURE_DEPENDS serve/*.test.js)
+foreach(path IN LISTS server_tests)
+  cmake_path(GET path STEM name)
+  add_test(NAME "serve: ${name}" COMMAND node --test-reporter=spec ${path})
+  set_tests_properties("serve: ${name}" PROPERTIES ENVIRONMENT LIMNO_PROGRAM=$<TARGET_FILE:limno> TIMEOUT 400 SKIP_REGULAR_EXPRESSION "is not installed")
+endforeach()
 
 get_property(modules GLOBAL PROPERTY LIMNO_MODULES)
 foreach(module IN LISTS modules)

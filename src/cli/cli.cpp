@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "cli/console.hpp"
+#include "cli/monitor_commands.hpp"
 #include "cli/options.hpp"
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
@@ -20,14 +21,6 @@ namespace {
 constexpr int exit_bad_input = 1;
 constexpr int exit_bad_usage = 2;
 constexpr int exit_interrupted = 130;
-
-/// Does a command's work, and returns what to print.
-using Action = std::function<std::string(const Observer&)>;
-
-template <typename Result>
-std::string summarise(const Arguments& a, const Result& result) {
-  return a.json ? summary_json(result) : summary_text(result);
-}
 
 BandScaling band_scaling(const Arguments& a) {
   return {.scale = a.image.scale.value_or(1), .offset = a.image.offset.value_or(0)};
@@ -387,6 +380,15 @@ constexpr auto commands = std::to_array<Command>({
     {"map", "Apply a model to an image", "chla.json flight.tif --water lake.gpkg -o chla.tif", define_map},
     {"grade", "Grade a table or a flight's maps by a standard", "readings.csv --standard gb3838-river -o graded.csv",
      define_grade},
+    {"check", "Flag the doubtful values of a logger's file", "sonde.csv --timezone UTC-7 -o checked.csv", define_check},
+    {"serve", "Check, grade, store and show live readings, and raise alerts", "--db water.db", define_serve},
+    {"import", "Add loggers' files to the monitor's store", "sonde.csv --timezone UTC-7 --station north --db water.db",
+     define_import},
+    {"export", "Write the store's readings as a table", "--db water.db --from 2024-05-01 -o may.csv", define_export},
+    {"backup", "Copy the store, even while it is being served", "--db water.db -o copy.db", define_backup},
+    {"pipe", "Add flags and grades to line protocol, as a processor for Telegraf", "< readings.lp", define_pipe},
+    {"grafana", "Write Grafana dashboards whose colours follow your standards", "--config monitor.toml -o dashboards",
+     define_grafana},
 });
 
 void add_common_options(CLI::App& command, Arguments& a) {
@@ -408,7 +410,7 @@ int complain(const std::string& message, int exit_code) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Water-quality maps with honest errors, from reflectance imagery and lab samples.", "limno");
+  CLI::App app("Water-quality maps with honest errors, and checked grades from live sensors.", "limno");
   app.set_version_flag("--version", fmt::format("limno {}", version()));
   app.require_subcommand(0, 1);
   Arguments arguments;

@@ -36,6 +36,7 @@ Observer Console::observer() {
   Observer observer;
   if (quiet_) return observer;
   observer.warn = [this](const std::string& warning) {
+    const std::scoped_lock lock(warning_);
     clear();
     std::cerr << "limno: warning: " << one_line(warning) << '\n';
   };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "core/observer.hpp"
@@ -28,6 +29,7 @@ class Console {
   void show(const std::string& step, double done);
 
   bool quiet_;
+  std::mutex warning_;
   std::unique_ptr<indicators::ProgressBar> bar_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "workflow/serve.hpp"
 #include "workflow/summary.hpp"
 
 // The options that several commands share. CLI11 is slow to compile, so this is included once.
@@ -32,6 +33,10 @@ struct Arguments {
   PanelOptions panels;
   ScanOptions scans;
   GradeOptions grade;
+  ServeOptions serve;
+  LogOptions log;
+  ReadingsQuery query;
+  std::string interval;
   bool classify = false;
   std::string test;
   std::string truth;
@@ -39,6 +44,14 @@ struct Arguments {
   bool quiet = false;
   bool json = false;
 };
+
+/// Does a command's work, and returns what to print.
+using Action = std::function<std::string(const Observer&)>;
+
+template <typename Result>
+std::string summarise(const Arguments& a, const Result& result) {
+  return a.json ? summary_json(result) : summary_text(result);
+}
 
 /// As CLI::Range, but NaN does not pass.
 inline CLI::Validator between(double least, double most) {

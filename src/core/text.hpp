@@ -26,6 +26,9 @@ std::string fold(std::string_view text);
 /// Text that is safe to print on one line of a terminal: control characters become spaces.
 std::string one_line(std::string_view text);
 
+/// Whether it is UTF-8 with no control characters.
+bool is_printable(std::string_view text);
+
 /// How many columns of a terminal the text takes.
 std::size_t display_width(std::string_view text);
 

@@ -117,7 +117,7 @@ Standard read_standard(const toml::table& top, const std::string& name) {
 
 Standard find_standard(const std::string& name) {
   for (const auto& [shipped, text] : shipped_standards) {
-    if (shipped == fold(name)) return parse_standard(text, std::string(shipped));
+    if (name_of(shipped) == fold(name)) return parse_standard(text, name_of(shipped));
   }
   if (!name.contains('.') && !std::filesystem::exists(name))
     fail_usage("there is no standard \"{}\". Give a file of your own, or one of {}", name, join(standard_names()));
@@ -164,7 +164,7 @@ std::optional<int> Standard::find_grade(const std::string& label) const {
 
 std::vector<std::string> standard_names() {
   std::vector<std::string> names;
-  for (const auto& [name, text] : shipped_standards) names.emplace_back(name);
+  for (const auto& [name, text] : shipped_standards) names.push_back(name_of(name));
   return names;
 }
 

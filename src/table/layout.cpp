@@ -59,7 +59,24 @@ std::size_t find_header(const std::vector<Record>& records) {
   return static_cast<std::size_t>(header - records.begin());
 }
 
-/// A row of units under the header belongs to it: ignoring "cm" there would be a silent factor of 100.
+void square_up(Table& table) {
+  const std::size_t width = table.header.size();
+  require_cells_within_limit(width * table.records.size(), table.source);
+  for (std::size_t r = 0; r < table.records.size(); ++r) {
+    std::vector<std::string>& cells = table.records[r].cells;
+    while (cells.size() > width && cells.back().empty()) cells.pop_back();
+    if (cells.size() > width) {
+      fail(
+          "{}: there are {} cells under a header of {}. Put quotation marks around any cell that holds the separator, "
+          "such as a decimal comma",
+          table.place(r), cells.size(), width);
+    }
+    cells.resize(width);
+  }
+}
+
+}  // namespace
+
 void merge_unit_row(Table& table) {
   if (table.records.empty() || has_number(table.records.front())) return;
   const std::vector<std::string>& cells = table.records.front().cells;
@@ -78,24 +95,6 @@ void merge_unit_row(Table& table) {
   }
   table.records.erase(table.records.begin());
 }
-
-void square_up(Table& table) {
-  const std::size_t width = table.header.size();
-  require_cells_within_limit(width * table.records.size(), table.source);
-  for (std::size_t r = 0; r < table.records.size(); ++r) {
-    std::vector<std::string>& cells = table.records[r].cells;
-    while (cells.size() > width && cells.back().empty()) cells.pop_back();
-    if (cells.size() > width) {
-      fail(
-          "{}: there are {} cells under a header of {}. Put quotation marks around any cell that holds the separator, "
-          "such as a decimal comma",
-          table.place(r), cells.size(), width);
-    }
-    cells.resize(width);
-  }
-}
-
-}  // namespace
 
 void drop_empty_columns(Table& table) {
   Rows kept;

@@ -37,24 +37,24 @@ constexpr auto conductivity_units =
     std::to_array<UnitSpelling>({{"uscm uscm1 us umhoscm", {}}, {"mscm mscm1 dsm", {1000}}, {"msm", {10}}});
 constexpr auto temperature_units =
     std::to_array<UnitSpelling>({{"c degc oc celsius", {}}, {"f degf fahrenheit", {5.0 / 9, -160.0 / 9}}});
-constexpr auto ph_units = std::to_array<UnitSpelling>({{"su units phunits stdunits standardunits none 无量纲", {}}});
+constexpr auto ph_units = std::to_array<UnitSpelling>({{"su ph units phunits stdunits standardunits none 无量纲", {}}});
 
 constexpr auto known = std::to_array<Parameter>({
     {"chla", "µg/L", 10'000, "chla chl chlorophyll chlorophylla clorofila clorofilaa 叶绿素a 叶绿素α 叶绿素",
      pigment_units},
     {"tss", "mg/L", 50'000,
-     "tss tsm spm ss suspendedsolids totalsuspendedsolids totalsuspendedmatter solidossuspendidos solsus 悬浮物",
+     "tss tsseq tsm spm ss suspendedsolids totalsuspendedsolids totalsuspendedmatter solidossuspendidos solsus 悬浮物",
      solids_units},
     {"tn", "mg/L", 100, "tn totaln totalnitrogen nitrogenototal 总氮", nitrogen_units},
     {"tp", "mg/L", 15, "tp totalp totalphosphorus fosforototal 总磷", phosphorus_units},
     {"codmn", "mg/L", 200, "codmn permanganateindex 高锰酸盐指数", oxygen_units},
-    {"cod", "mg/L", 5000, "cod codcr chemicaloxygendemand dqo 化学需氧量", oxygen_units},
+    {"cod", "mg/L", 5000, "cod codcr codeq chemicaloxygendemand dqo 化学需氧量", oxygen_units},
     {"bod5", "mg/L", 1000,
      "bod5 bod 5daybiochemicaloxygendemand biochemicaloxygendemand biologicaloxygendemand dbo5 生化需氧量 "
      "五日生化需氧量",
      oxygen_units},
     {"nh3n", "mg/L", 100, "nh3n nh4n ammonianitrogen ammoniumnitrogen ammonian 氨氮", nitrogen_units},
-    {"do", "mg/L", 35, "do odo dissolvedoxygen dissolvedoxygendo oxigenodisuelto 溶解氧", oxygen_units},
+    {"do", "mg/L", 35, "do odo doconc dissolvedoxygen dissolvedoxygendo oxigenodisuelto 溶解氧", oxygen_units},
     {"secchi", "m", 25,
      "secchi secchidepth secchidisk secchidisc secchidiskdepth secchidiscdepth sdd zsd transparency transparencia "
      "透明度",

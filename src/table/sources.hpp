@@ -17,7 +17,11 @@ std::vector<std::string> find_layout(Table& table);
 /// The same for more records under a header that is known.
 void continue_layout(Table& table, const std::vector<std::string>& typed_header);
 void drop_empty_columns(Table& table);
+/// A row of units under the header belongs to it: ignoring "cm" there would be a silent factor of 100.
+void merge_unit_row(Table& table);
 
+/// Applies the options to a table whose layout is found, and widens one that is in long form.
+void finish_table(Table& table, const TableOptions& options);
 /// Applies the options to one part of a table. False unless every column that they name is in its header.
 bool finish_part(Table& part, const TableOptions& options);
 

@@ -65,15 +65,19 @@ void apply_options(Table& table, const TableOptions& options) {
       table.decimal_declared ? std::vector(table.header.size(), options.decimal) : find_decimal_marks(table);
 }
 
+void finish(Table& table, const TableOptions& options, std::vector<Renaming>& renamings) {
+  rename_columns(table, renamings);
+  // In long form, the parameters' names become headers only now.
+  if (!options.keeps_long_form && widen(table)) rename_columns(table, renamings);
+  apply_options(table, options);
+}
+
 Table read_one(const Path& path, const TableOptions& options, std::vector<Renaming>& renamings) {
   require_exists(path);
   Table table = read_source(path, options);
   if (table.records.empty())
     fail("{}: there are no rows of data under the header. Check that it is the right file", table.source);
-  rename_columns(table, renamings);
-  // In long form, the parameters' names become headers only now.
-  if (!options.keeps_long_form && widen(table)) rename_columns(table, renamings);
-  apply_options(table, options);
+  finish(table, options, renamings);
   return table;
 }
 
@@ -81,6 +85,11 @@ Table read_one(const Path& path, const TableOptions& options, std::vector<Renami
 
 bool is_delimited(const Path& path) {
   return is_one_of(fold(path.extension().string()), {".csv", ".tsv", ".tab", ".txt", ".dat", ""});
+}
+
+void finish_table(Table& table, const TableOptions& options) {
+  std::vector<Renaming> renamings = renamings_in(options);
+  finish(table, options, renamings);
 }
 
 bool finish_part(Table& part, const TableOptions& options) {

@@ -1,102 +1,14 @@
 #include "workflow/project.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "core/toml_section.hpp"
 #include "recipe/pipeline.hpp"
 
 namespace limno {
 namespace {
-
-constexpr std::uintmax_t max_project_mb = 1;
-
-/// One TOML table, read key by key. A misspelt key is an error, since ignoring "scael" would give a wrong map.
-class Section {
- public:
-  Section(const toml::table& table, Path file, const std::string& known_keys) : table_(&table), file_(std::move(file)) {
-    const std::vector<std::string> known = split(known_keys, ' ');
-    for (const auto& [key, node] : table) {
-      if (!std::ranges::contains(known, key.str())) {
-        reject(node, fmt::format("\"{}\" is not a key that belongs here; the keys are {}. Settings for the whole "
-                                 "project go above the first [[flights]]",
-                                 key.str(), join(known)));
-      }
-    }
-  }
-
-  [[noreturn]] void reject(const toml::node& node, const std::string& cause) const {
-    fail("{}, line {}: {}", shown(file_), node.source().begin.line, cause);
-  }
-
-  [[nodiscard]] const toml::node* find(std::string_view key) const { return table_->get(key); }
-
-  [[nodiscard]] std::optional<std::string> text(std::string_view key) const {
-    return typed<std::string>(key, "text in quotation marks");
-  }
-  [[nodiscard]] bool is_on(std::string_view key) const { return typed<bool>(key, "true or false").value_or(false); }
-
-  [[nodiscard]] std::optional<double> number(std::string_view key, double least, double most) const {
-    if (!find(key)) return std::nullopt;
-    const auto value = find(key)->value<double>();
-    if (!value || !(*value >= least && *value <= most))
-      reject(*find(key), fmt::format("{} must be a number from {} to {}", key, least, most));
-    return value;
-  }
-
-  [[nodiscard]] Path path(std::string_view key) const {
-    std::string name = text(key).value_or("");
-    // A project written on Windows.
-    std::ranges::replace(name, '\\', '/');
-    return name.empty() ? Path() : file_.parent_path() / name;
-  }
-
-  /// A list of words or numbers, or one text.
-  [[nodiscard]] std::vector<std::string> list(std::string_view key) const {
-    if (!find(key) || !find(key)->is_array())
-      return text(key)
-          .transform([](const std::string& one) { return std::vector{one}; })
-          .value_or(std::vector<std::string>());
-    std::vector<std::string> items;
-    for (const toml::node& item : *find(key)->as_array()) {
-      if (!item.is_string() && !item.is_number()) reject(item, fmt::format("{} may list only texts and numbers", key));
-      items.push_back(item.is_string() ? item.value_or(std::string()) : fmt::format("{}", item.value_or(0.0)));
-    }
-    return items;
-  }
-
-  [[nodiscard]] std::optional<Date> date(std::string_view key) const {
-    const toml::node* node = find(key);
-    if (!node) return std::nullopt;
-    const toml::date day =
-        node->is_date_time() ? node->as_date_time()->get().date : node->value_or(toml::date{0, 1, 1});
-    const auto date =
-        node->is_string() ? find_date(node->value_or(std::string())) : make_date(day.year, day.month, day.day);
-    if (!date) reject(*node, fmt::format("{} must be a date such as 2024-05-31", key));
-    return date;
-  }
-
-  /// The position of the value among `choices`, from 1; 0 where the key is absent.
-  [[nodiscard]] std::size_t choice(std::string_view key, const std::vector<std::string>& choices) const {
-    const auto value = text(key);
-    if (!value) return 0;
-    const auto found = std::ranges::find(choices, fold(*value));
-    if (found == choices.end()) reject(*find(key), fmt::format("{} must be one of {}", key, join(choices)));
-    return static_cast<std::size_t>(found - choices.begin()) + 1;
-  }
-
- private:
-  template <typename T>
-  [[nodiscard]] std::optional<T> typed(std::string_view key, std::string_view expected) const {
-    if (find(key) && !find(key)->is<T>()) reject(*find(key), fmt::format("{} must be {}", key, expected));
-    return find(key) ? find(key)->value<T>() : std::nullopt;
-  }
-
-  const toml::table* table_;
-  Path file_;
-};
 
 /// The image settings that a section gives, over those of `flight`.
 Flight with_image_settings(Flight flight, const Section& section) {
@@ -110,21 +22,17 @@ Flight with_image_settings(Flight flight, const Section& section) {
 }
 
 std::vector<Flight> read_flights(const Section& top, const Path& file) {
-  if (!top.find("flights"))
-    fail("{}: no flights are named. Add a line [[flights]], and under it image = \"flight.tif\"", shown(file));
-  const toml::node& list = *top.find("flights");
-  if (!list.is_array_of_tables()) top.reject(list, "each flight needs a section of its own, headed [[flights]]");
   std::vector<Flight> flights;
-  for (const toml::node& entry : *list.as_array()) {
-    const Section section(*entry.as_table(), file, "image name date bands camera scale offset rrs water");
+  for (const Section& section : top.listed_sections("flights", "image name date bands camera scale offset rrs water")) {
     Flight flight = with_image_settings(with_image_settings({}, top), section);
     flight.image = section.path("image");
-    if (flight.image.empty())
-      section.reject(entry, "this flight has no image. Add a line such as image = \"flight.tif\"");
+    if (flight.image.empty()) section.reject("this flight has no image. Add a line such as image = \"flight.tif\"");
     flight.name = section.text("name").value_or("");
     flight.date = section.date("date");
     flights.push_back(std::move(flight));
   }
+  if (flights.empty())
+    fail("{}: no flights are named. Add a line [[flights]], and under it image = \"flight.tif\"", shown(file));
   return flights;
 }
 
@@ -189,18 +97,6 @@ FitOptions read_fit_options(const Section& top) {
   return options;
 }
 
-toml::table parse(const Path& path) {
-  const std::string text = read_file(path, max_project_mb);
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    fail(
-        "{}, line {}: this is not valid TOML ({}). Put text in quotation marks, use / in paths, and save the file as "
-        "UTF-8",
-        shown(path), error.source().begin.line, error.description());
-  }
-}
-
 }  // namespace
 
 std::string project_key_hint(const std::string& message) {
@@ -215,7 +111,7 @@ std::string project_key_hint(const std::string& message) {
 }
 
 Project load_project(const Path& path) {
-  const toml::table root = parse(path);
+  const toml::table root = read_toml(path);
   if (const int version = root["version"].value_or(1); version > project_format_version) {
     fail("{}: the project has format version {}, and this limno reads up to version {}. Upgrade limno", shown(path),
          version, project_format_version);

@@ -8,6 +8,7 @@
 #include "workflow/grade_table.hpp"
 #include "workflow/inspect.hpp"
 #include "workflow/map.hpp"
+#include "workflow/monitoring.hpp"
 #include "workflow/predict.hpp"
 #include "workflow/run.hpp"
 
@@ -30,6 +31,9 @@ std::string summary_text(const ClassPredictions& result);
 std::string summary_text(const ClassCompareResult& result);
 std::string summary_text(const Classifier& classifier);
 std::string summary_text(const Inspection& inspection);
+std::string summary_text(const CheckResult& result);
+std::string summary_text(const ImportResult& result);
+std::string summary_text(const WrittenFile& result);
 
 std::string summary_json(const MatchResult& result);
 std::string summary_json(const FitResult& result);
@@ -46,5 +50,8 @@ std::string summary_json(const ClassPredictions& result);
 std::string summary_json(const ClassCompareResult& result);
 std::string summary_json(const Classifier& classifier);
 std::string summary_json(const Inspection& inspection);
+std::string summary_json(const CheckResult& result);
+std::string summary_json(const ImportResult& result);
+std::string summary_json(const WrittenFile& result);
 
 }  // namespace limno

@@ -9,6 +9,9 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "model/model_file.hpp"
+#include "monitor/logs.hpp"
+#include "monitor/monitor.hpp"
+#include "monitor/views.hpp"
 #include "raster/band_labels.hpp"
 #include "spectra/formula.hpp"
 #include "standards/indices.hpp"
@@ -68,7 +71,17 @@ void read_everything(const Table& table) {
   if (!dated || !placed) fail("it has a bad date or position");
 }
 
+/// Whatever a parser lets through must be safe to check, store and show.
+void store_message(Monitor& monitor, const std::string& text) {
+  Delivery delivery = parse_message(text, {.arrival = 1'700'000'000 * one_second, .topic = "zigbee2mqtt/pond"});
+  monitor.import([once = std::optional(delivery)]() mutable { return std::exchange(once, std::nullopt); },
+                 [](const Receipt&) {});
+  if (delivery.refusals.count > 0) fail("{}", error_json(delivery.refusals.first.front().reason));
+}
+
 std::vector<Parser> parsers(const Path& stored, const Path& scratch) {
+  const auto monitor = std::make_shared<Monitor>(":memory:", MonitorConfig());
+  const auto store = [monitor](const std::string& text) { store_message(*monitor, text); };
   const auto through_file = [=](const std::string& text) {
     write_file(scratch, text);
     return scratch;
@@ -81,6 +94,21 @@ std::vector<Parser> parsers(const Path& stored, const Path& scratch) {
         "L,ND,0.2\n45000,3,4,tp,12,ug/L,,\n",
         "lon\tlat\tYear\tMonth\tDay\t总磷(mg/L)\tRrs_560\t650\n1\t2\t2024\t5\t31\t0.01L\t1e-2\t0.02\n"},
        [=](const std::string& text) { read_everything(read_table(through_file(text))); }},
+      {"line protocol",
+       {"water,station=north\\ pier,depth=2 ph=7.4,do=8i,note=\"a \\\" b\",ok=t 1700000000000000000\n# "
+        "comment\nw,station=b tp=1e-2,cond=4u\n"},
+       store},
+      {"JSON readings",
+       {R"([{"station":"a","time":"2024-05-31T14:10:00.5+08:00","ph":7.4,"probe":{"do":"8.1"}},{"last_seen":1700000000123,"temp":9}])",
+        R"({"end_device_ids":{"device_id":"b"},"received_at":"2024-05-31T14:10:00.123456789Z","uplink_message":{"decoded_payload":{"ph":7}}})",
+        R"({"deviceInfo":{"deviceName":"c","devEui":"01"},"time":1700000000.25,"object":{"do":8}})"},
+       store},
+      {"logs",
+       {"Time Zone,(UTC) Coordinated\n\nDate (MM/DD/YYYY),Time (HH:MM:SS),Site Name,Temp °C,pH\n6/17/2018,6:00:01 "
+        "PM,A,30.2,8.8\n6/17/2018,6:10:01 PM,A,<3,\n",
+        "TIMESTAMP;do\nTS;mg/L\n2024-10-27 02:00;8,1\n2024-10-27 02:30;8,2\n2024-10-27 02:00;8\n",
+        "epoch,ph [pH]14-0_1,[ph_0]\n1700000000,7,9\n", "date,time,tz_cd,ph\n45000,0.5,CDT,7\n"},
+       [=](const std::string& text) { read_log(through_file(text), {.timezone = "Europe/Paris"}, {}); }},
       {"scans",
        {"Integration time : 68\nSpectrum saved: 08/01/2019 at 10:51\nSpectrum file is raw "
         "data\nWavelength\ta\tb\n400\t1,5\t2\n401\t1,6\t3\n"},

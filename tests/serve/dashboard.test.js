@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { chromium } from "playwright-core";
+import { folderFor, mock, needs, serve } from "./support.js";
+
+const executablePath = needs("chromium", "chromium-browser", "google-chrome");
+
+async function open(t, url, viewport) {
+  const browser = await chromium.launch({ executablePath });
+  t.after(() => browser.close());
+  const page = await browser.newPage({ viewport });
+  const seen = { addresses: [], errors: [], loads: 0 };
+  page.on("request", (request) => seen.addresses.push(request.url()));
+  page.on("pageerror", (error) => seen.errors.push(error));
+  page.on("load", () => seen.loads++);
+  await page.goto(url);
+  return { page, seen };
+}
+
+test("a posted reading and its alert appear without a reload, and a name stays text", async (t) => {
+  const server = await serve(folderFor(t));
+  const { page, seen } = await open(t, server.url, { width: 390, height: 800 });
+  await page.getByText("No readings yet").waitFor();
+  const name = "<img src=x onerror=alert(1)>";
+  await server.post("api/readings", JSON.stringify({ station: name, do: 2.5, ph: 7.2 }));
+  await page.locator("#stations .card", { hasText: name }).getByText("Class V at best").waitFor();
+  await page.locator("#alerts").getByText("DO is 2.5 mg/L").waitFor();
+  await page.getByRole("button", { name: "Acknowledge" }).click();
+  await page.locator("#alerts").getByText("acknowledged").waitFor();
+  assert.ok((await server.get("api/alerts")).alerts[0].acknowledged);
+
+  await page.locator("#stations .card").click();
+  await page.getByRole("img", { name: "History of do" }).waitFor();
+  assert.equal(await page.locator("img").count(), 0);
+  assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+  await server.stop();
+  await page.getByText("No answer from the server").waitFor();
+  assert.deepEqual([seen.loads, seen.errors, seen.addresses.filter((address) => !address.startsWith(server.url))], [1, [], []]);
+});
+
+test("the demo shows its buoys at once, behind a token if there is one", async (t) => {
+  const env = { LIMNO_READ_TOKEN: "reading", LIMNO_WRITE_TOKEN: "writing" };
+  const { page } = await open(t, (await serve(folderFor(t), { env, args: ["--demo"] })).url);
+  await page.getByLabel("The token for reading").fill("reading");
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "simulated" }).waitFor();
+  assert.equal(await page.locator("#plan circle").count(), 7);
+  await page.locator("#alerts .water", { hasText: "Mill outfall" }).first().waitFor();
+});
+
+test("a page from another site cannot write through the browser", async (t) => {
+  const server = await serve(folderFor(t));
+  const { page } = await open(t, (await mock(t, () => ({ status: 200, body: "another site" }))).url);
+  const reply = page.waitForEvent("request", (request) => request.method() === "POST");
+  await page.evaluate((url) => fetch(`${url}write`, { method: "POST", mode: "no-cors", body: "water,station=a ph=7" }).catch(() => {}), server.url);
+  await reply;
+  assert.deepEqual(await server.readings(), []);
+});
