@@ -28,6 +28,7 @@ dependencies:
   - uchardet
   - libiconv
   - libutf8proc
+  - isa-l
   - plutovg=1
   - font-ttf-ubuntu
   - cpp-httplib=0.43
@@ -36,8 +37,18 @@ dependencies:
   - sqlitecpp
   # It brings the broker that the tests start, too.
   - mosquitto=2.0
+  # Python
+  - python=3.11
+  - pip
+  - nanobind
+  - scikit-build-core
+  - numpy
+  - pandas
+  - scikit-learn>=1.6
+  - distributed
   # Tests
   - catch2=3
+  - pytest
   # Lint
   - clang-tools=22.1.0
   - clang-22=22.1.0

@@ -10,3 +10,7 @@ dependencies:
   - lightgbm
   - py-xgboost-cpu
   - pandas
+  - rasterio
+  - onnxruntime
+  - skl2onnx
+  - onnxmltools

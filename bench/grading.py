@@ -1,14 +1,12 @@
 """Time grading beside pandas, and the vote's answer to one reading beside scikit-learn's."""
 
-import argparse
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from search import limno
+from common import limno, parser, side_by_side, timed
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier, VotingClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -44,26 +42,31 @@ def simulated(count: int) -> pd.DataFrame:
     return rows
 
 
-def time_grading(program: Path, rows: pd.DataFrame, work: Path) -> None:
+def time_grading(program: Path, rows: pd.DataFrame, work: Path, repeats: int) -> None:
     table = work / "readings.csv"
     rows.sample(GRADED_ROWS, replace=True, random_state=0).to_csv(table, index=False)
-    ours = GRADED_ROWS / limno(program, "grade", table, "--standard", "gb3838-river", "-o", work / "graded.csv")
-    start = time.perf_counter()
-    read = pd.read_csv(table)
-    read.assign(grade=rule(read)).to_csv(work / "peer.csv", index=False)
-    theirs = GRADED_ROWS / (time.perf_counter() - start)
-    print("grading, file to file, rows a second:")
-    print(f"  limno {ours:,.0f}, pandas {theirs:,.0f}, ratio {ours / theirs:.1f}", flush=True)
+
+    def with_pandas() -> None:
+        read = pd.read_csv(table)
+        read.assign(grade=rule(read)).to_csv(work / "peer.csv", index=False)
+
+    side_by_side(
+        "grading, file to file, rows a second:",
+        lambda: GRADED_ROWS / limno(program, "grade", table, "--standard", "gb3838-river", "-o", work / "graded.csv"),
+        "pandas",
+        lambda: GRADED_ROWS / timed(with_pandas),
+        repeats,
+        rate=True,
+    )
 
 
-def time_vote(program: Path, rows: pd.DataFrame, work: Path) -> None:
+def time_vote(program: Path, rows: pd.DataFrame, work: Path, repeats: int) -> None:
     training, test = rows[rows.index % 5 > 0], rows[rows.index % 5 == 0]
     training.to_csv(work / "training.csv", index=False)
     test.to_csv(work / "test.csv", index=False)
     model = work / "vote.json"
     limno(program, "fit", work / "training.csv", "--target=label", "--classify", "--recipe=vote", "-o", model)
     timer = [program.with_name("limno_latency"), model, work / "test.csv"]
-    ours = float(subprocess.run(timer, check=True, capture_output=True).stdout.split()[0])
 
     members = [
         ("forest", RandomForestClassifier(criterion="entropy", max_depth=500, random_state=0)),
@@ -71,23 +74,24 @@ def time_vote(program: Path, rows: pd.DataFrame, work: Path) -> None:
         ("histogram", HistGradientBoostingClassifier(max_iter=150, max_leaf_nodes=42, random_state=0)),
     ]
     peer = make_pipeline(MinMaxScaler(), VotingClassifier(members)).fit(training[INPUTS].to_numpy(), training.label)
-    start = time.perf_counter()
-    for reading in test[INPUTS].to_numpy()[:PEER_READINGS]:
-        peer.predict(reading[None])
-    theirs = 1e6 * (time.perf_counter() - start) / PEER_READINGS
-    print(f"the vote on one reading, from {len(training)} rows, one thread, microseconds:")
-    print(f"  limno {ours:.0f}, scikit-learn {theirs:.0f}, ratio {theirs / ours:.0f}")
+    readings = test[INPUTS].to_numpy()[:PEER_READINGS]
+    side_by_side(
+        f"the vote on one reading, from {len(training)} rows, one thread, microseconds:",
+        lambda: float(subprocess.run(timer, check=True, capture_output=True).stdout.split()[0]),
+        "scikit-learn",
+        lambda: 1e6 * timed(lambda: [peer.predict(reading[None]) for reading in readings]) / PEER_READINGS,
+        repeats,
+    )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
-    parser.add_argument("--table", type=Path, help="pH, DO, CODMn, NH3-N and a grade, in order (default: simulated)")
-    arguments = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("--table", type=Path, help="pH, DO, CODMn, NH3-N and a grade, in order (default: simulated)")
+    arguments = options.parse_args()
     rows = pd.read_csv(arguments.table, header=0, names=[*INPUTS, "label"]) if arguments.table else simulated(33_612)
     with tempfile.TemporaryDirectory() as name:
-        time_grading(arguments.program, rows, Path(name))
-        time_vote(arguments.program, rows, Path(name))
+        time_grading(arguments.program, rows, Path(name), arguments.repeats)
+        time_vote(arguments.program, rows, Path(name), arguments.repeats)
 
 
 if __name__ == "__main__":

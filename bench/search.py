@@ -1,7 +1,5 @@
-"""Time the ensemble recipe, and its genetic search beside scikit-learn doing the same work."""
+"""Time the searches of the published recipes, beside their Python libraries doing the same work."""
 
-import argparse
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -9,6 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from catboost import CatBoostRegressor
+from common import limno, parser, side_by_side
 from imblearn.over_sampling import SMOTE
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestRegressor
@@ -16,12 +16,8 @@ from sklearn.model_selection import KFold
 
 Array: TypeAlias = NDArray[np.float64]
 PEER_SETS = 10
-
-
-def limno(program: Path, *arguments: object) -> float:
-    start = time.perf_counter()
-    subprocess.run([program, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+# Enough for the draws to cost what they do on average.
+RATIO_TRIALS = 40
 
 
 def oversampled(x: Array, y: Array) -> tuple[Array, Array]:
@@ -48,36 +44,75 @@ def peer_sets_per_second(x: Array, y: Array, features: int) -> float:
     return PEER_SETS / (time.perf_counter() - start)
 
 
-def measure(program: Path, table: Path, target: str, work: Path) -> None:
-    # With one split and one learner, the row's seconds are one search, its screening and its final fit.
-    options = ["--only=ensemble", "--holdout", "--set=learners=forest", "--set=top=bayes-ridge", "--threads=1"]
-    limno(program, "compare", table, "--target", target, "-o", work, *options)
-    seconds = pd.read_csv(work / "compare.csv").query("recipe == 'forest'").seconds.item()
-    ours = pd.read_csv(work / "choices.csv").query("recipe == 'forest'").sets_scored.item() / seconds
+def peer_trials_per_second(x: Array, y: Array) -> float:
+    """Five-fold scores of CatBoost on twelve ratios, with settings drawn from the ranges that `ratios` searches."""
+    rng = np.random.default_rng(0)
+    top, bottom = np.nonzero(~np.eye(x.shape[1], dtype=bool))
+    ratios = (x[:, top] / x[:, bottom])[:, :12]
+    start = time.perf_counter()
+    for depth in range(1, 11):
+        settings = {
+            "iterations": int(rng.integers(100, 1001)),
+            "learning_rate": 10 ** rng.uniform(-2, 0),
+            "l2_leaf_reg": rng.uniform(1, 30),
+            "boosting_type": "Ordered",
+        }
+        for train, test in KFold(5, shuffle=True, random_state=0).split(x):
+            model = CatBoostRegressor(depth=depth, thread_count=1, silent=True, allow_writing_files=False, **settings)
+            model.fit(ratios[train], y[train]).predict(ratios[test])
+    return 10 / (time.perf_counter() - start)
 
-    rows = pd.read_csv(table)
-    training = rows[~rows.id.isin(pd.read_csv(work / "predictions.csv").id)]
-    bands = [name for name in rows if name[0].isdigit()]
-    # limno's sets start with 4 to 8 features; the peer gets the fewest.
-    theirs = peer_sets_per_second(training[bands].to_numpy(), np.log(training[target].to_numpy()), features=4)
-    print(f"genetic search with forest, {len(training)} rows, one thread, feature sets a second:")
-    print(f"  limno {ours:.1f}, scikit-learn {theirs:.2f}, ratio {ours / theirs:.1f}", flush=True)
 
-    whole = limno(program, "fit", table, "--target", target, "--recipe", "ensemble", "-o", work / "model.json")
-    print(f"ensemble fit with its validation, {len(rows)} rows, every core: {whole:.0f} s")
+def measure(program: Path, table: Path, target: str, work: Path, repeats: int) -> None:
+    def seconds_of(learner: str, family: str, *options: str) -> float:
+        """With one split and one learner, its row's seconds are one search, its screening and its final fit."""
+        chosen = [f"--only={family}", "--holdout", f"--set=learners={learner}", "--threads=1", *options]
+        limno(program, "compare", table, "--target", target, "-o", work, *chosen)
+        return float(pd.read_csv(work / "compare.csv").set_index("recipe").seconds[learner])
+
+    def sets_per_second() -> float:
+        seconds = seconds_of("forest", "ensemble", "--set=top=bayes-ridge")
+        return float(pd.read_csv(work / "choices.csv").set_index("recipe").sets_scored["forest"] / seconds)
+
+    def training() -> tuple[Array, Array]:
+        """The rows that limno has just learned from."""
+        rows = pd.read_csv(table)
+        rows = rows[~rows.id.isin(pd.read_csv(work / "predictions.csv").id)]
+        return rows[[name for name in rows if name[0].isdigit()]].to_numpy(), np.log(rows[target].to_numpy())
+
+    side_by_side(
+        "ensemble's genetic search with forest, one thread, feature sets a second:",
+        sets_per_second,
+        "scikit-learn",
+        # limno's sets start with 4 to 8 features; the peer gets the fewest.
+        lambda: peer_sets_per_second(*training(), features=4),
+        repeats,
+        rate=True,
+    )
+    side_by_side(
+        "ratios' random search, one thread, trials a second:",
+        lambda: RATIO_TRIALS / seconds_of("oblivious", "ratios", f"--set=trials={RATIO_TRIALS}"),
+        "CatBoost",
+        lambda: peer_trials_per_second(*training()),
+        repeats,
+        rate=True,
+    )
+    for recipe in ("ensemble", "ratios"):
+        whole = limno(program, "fit", table, "--target", target, "--recipe", recipe, "-o", work / "model.json")
+        print(f"one {recipe} fit with its validation, every core: {whole:.0f} s")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
-    parser.add_argument("--table", type=Path, help="matchups with an id column (default: the demo's, simulated)")
-    parser.add_argument("--target", default="chla")
-    arguments = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("--table", type=Path, help="matchups with an id column (default: the demo's, simulated)")
+    options.add_argument("--target", default="chla")
+    arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         if not arguments.table:
             limno(arguments.program, "demo", "-o", work)
-        measure(arguments.program, arguments.table or work / "matchups.csv", arguments.target, work)
+        table = arguments.table or work / "matchups.csv"
+        measure(arguments.program, table, arguments.target, work, arguments.repeats)
 
 
 if __name__ == "__main__":

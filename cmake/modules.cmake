@@ -1,3 +1,14 @@
+set(hot_options -O3 -fno-math-errno -fno-trapping-math)
+
+# A precompiled header serves only the flags that it was compiled with, so there is one for each set.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+foreach(name headers hot_headers)
+  add_library(limno_${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_link_libraries(limno_${name} PRIVATE fmt::fmt)
+  target_precompile_headers(limno_${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common_headers.hpp)
+endforeach()
+target_compile_options(limno_hot_headers PRIVATE ${hot_options})
+
 # limno_module(NAME [USES module...] [LINKS library...] [HOT])
 #
 # Builds src/NAME/*.cpp as the library limno_NAME. A module may include the headers of the modules that it USES and of
@@ -10,7 +21,10 @@ function(limno_module name)
   target_include_directories(limno_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(limno_${name} PRIVATE ${module_LINKS})
   if(module_HOT)
-    target_compile_options(limno_${name} PRIVATE -O3 -fno-math-errno -fno-trapping-math)
+    target_compile_options(limno_${name} PRIVATE ${hot_options})
+    target_precompile_headers(limno_${name} REUSE_FROM limno_hot_headers)
+  else()
+    target_precompile_headers(limno_${name} REUSE_FROM limno_headers)
   endif()
 
   set(allowed ${name})
@@ -50,6 +64,19 @@ function(limno_embed_folder target variable folder)
 #include <array>
 #include <string_view>
 inline constexpr auto @variable@ = std::to_array<std::pair<std::string_view, std::string_view>>({@entries@});
+]])
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()
+
+# The same for a file that is not text, as an array of bytes.
+function(limno_embed_bytes target variable path)
+  file(READ ${path} digits HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  file(SIZE ${path} size)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${variable}.hpp @ONLY CONTENT [[
+#pragma once
+#include <array>
+inline constexpr std::array<unsigned char, @size@> @variable@{@bytes@};
 ]])
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()

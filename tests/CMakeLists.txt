@@ -9,6 +9,7 @@ target_link_libraries(limno_tests PRIVATE limno_workflow Catch2::Catch2WithMain 
 target_compile_definitions(limno_tests PRIVATE LIMNO_PROGRAM="$<TARGET_FILE:limno>" LIMNO_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 # The work is in the libraries, so optimising the tests further would only slow the build.
 target_compile_options(limno_tests PRIVATE -Og)
+target_precompile_headers(limno_tests PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common_headers.hpp support/check.hpp)
 add_dependencies(limno_tests limno)
 catch_discover_tests(limno_tests)
 
@@ -16,12 +17,23 @@ add_executable(limno_fuzz fuzz/fuzz.cpp)
 target_link_libraries(limno_fuzz PRIVATE limno_monitor limno_raster)
 add_test(NAME "mutated inputs are read or refused, and break no parser" COMMAND limno_fuzz ${CMAKE_CURRENT_SOURCE_DIR}/stored 300)
 
-file(GLOB server_tests CONFIGURE_DEPENDS serve/*.test.js)
-foreach(path IN LISTS server_tests)
+file(GLOB node_tests CONFIGURE_DEPENDS node/*.test.js)
+foreach(path IN LISTS node_tests)
   cmake_path(GET path STEM name)
-  add_test(NAME "serve: ${name}" COMMAND node --test-reporter=spec ${path})
-  set_tests_properties("serve: ${name}" PROPERTIES ENVIRONMENT LIMNO_PROGRAM=$<TARGET_FILE:limno> TIMEOUT 400 SKIP_REGULAR_EXPRESSION "is not installed")
+  add_test(NAME "node: ${name}" COMMAND node --test-reporter=spec ${path})
+  set_tests_properties("node: ${name}" PROPERTIES ENVIRONMENT LIMNO_PROGRAM=$<TARGET_FILE:limno> TIMEOUT 400 SKIP_REGULAR_EXPRESSION "is not installed")
 endforeach()
+
+if(LIMNO_PYTHON)
+  foreach(name steps sklearn dask)
+    add_test(NAME "python: ${name}" COMMAND python -B -m pytest -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/python/tests/test_${name}.py)
+    set_tests_properties("python: ${name}" PROPERTIES TIMEOUT 400
+                         ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;LIMNO_PROGRAM=$<TARGET_FILE:limno>")
+  endforeach()
+endif()
+
+add_test(NAME "the installed library builds the example, and the completions complete"
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER} ${CMAKE_PREFIX_PATH})
 
 get_property(modules GLOBAL PROPERTY LIMNO_MODULES)
 foreach(module IN LISTS modules)

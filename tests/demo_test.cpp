@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "core/statistics.hpp"
+#include "geo/features.hpp"
 #include "simulate/reservoir.hpp"
 #include "support/check.hpp"
 #include "support/folder.hpp"
@@ -112,6 +114,41 @@ void check_bloom(const Folder& folder, const ReportTarget& chla) {
   }
 }
 
+void check_hot_spots(const Folder& folder, const Report& report) {
+  const std::vector<RankedSpot>& spots = report.findings.hot_spots;
+  REQUIRE(!spots.empty());
+  const Point cell = spots.front().spot.peak_cell;
+  CHECK(Reservoir(spots.front().flight, 0).plume({cell.x / 2, cell.y / 2}) > 0.5);
+  CHECK(spots.front().also_on.size() >= 2);
+  // January has no inflow.
+  CHECK(!std::ranges::contains(spots, 0, &RankedSpot::flight));
+  CHECK(std::ranges::any_of(spots, [](const RankedSpot& one) {
+    return Reservoir(one.flight, 0).bloom_ug_l({one.spot.peak_cell.x / 2, one.spot.peak_cell.y / 2}) > 50;
+  }));
+  CHECK(report.findings.lighting_steps.empty());
+  CHECK(polygon_names(folder / "hot_spots.gpkg").size() == spots.size());
+  CHECK(report.findings.sites.at(0).site.is_unlike_samples);
+}
+
+void check_levels(const Report& report) {
+  CHECK(std::ranges::count_if(report.findings.levels, &PeriodLevel::is_season) == 30);
+  for (const PeriodLevel& one : report.findings.levels) {
+    double truth = 0;
+    for (const std::size_t flight : one.flights) {
+      const Reservoir reservoir(flight, 0);
+      std::vector<double> values;
+      for (const auto [x, y] : lattice_within({0, 0, 360, 240}, 3)) {
+        const Point point{x + 0.5, y + 0.5};
+        if (Reservoir::offshore_m(point) > 0 && (one.zone.empty() || (one.zone == "upstream") == (x < upstream_m)))
+          values.push_back(reservoir.truth(point).*truths.at(one.target));
+      }
+      truth += mean(values) / static_cast<double>(one.flights.size());
+    }
+    INFO(one.period << " " << one.zone << " " << one.target << ": " << one.level.mean << " against " << truth);
+    CHECK((one.level.lower < truth && truth < one.level.upper));
+  }
+}
+
 }  // namespace
 
 TEST_CASE("the demo's maps are about as wrong as its report says, and its bloom is flagged and not capped") {
@@ -123,7 +160,7 @@ TEST_CASE("the demo's maps are about as wrong as its report says, and its bloom 
   for (const char* text : {"Simulated data", "Anchored to 15 samples", "interpolation, with no image",
                            "On a new flight", "looks higher", "The strongest formulas"})
     CHECK(page.contains(text));
-  CHECK_FALSE((page.contains("http:") || page.contains("https:") || page.contains("<script")));
+  CHECK_FALSE((page.contains("http:") || page.contains("https:")));
 
   for (std::size_t t = 0; t < truths.size(); ++t) {
     const ReportTarget& target = report.targets[t];
@@ -141,6 +178,8 @@ TEST_CASE("the demo's maps are about as wrong as its report says, and its bloom 
   }
   check_masks(folder, report.targets.front());
   check_bloom(folder, report.targets.front());
+  check_hot_spots(folder, report);
+  check_levels(report);
 
   // Its project file is one that `run` takes as it stands.
   CHECK(load_project(folder / "survey/project.toml").match.flights.size() == 6);

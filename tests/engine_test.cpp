@@ -163,6 +163,47 @@ TEST_CASE("the engine equals the plain evaluator, bit for bit, on every CPU targ
   CHECK(finite_rows > rows * 3 / 4);
 }
 
+TEST_CASE("fused arithmetic stays within its bound, on every CPU target") {
+  for (Seed seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    const std::size_t width = 1 + random.below(9);
+    const std::size_t points = 1 + random.below(100);
+    const Rows all = all_rows(width);
+    const std::vector<Column> inputs(all.begin(), all.end());
+    const auto normals = [&](std::size_t count) {
+      std::vector<float> values(count);
+      for (float& value : values) value = static_cast<float>(random.normal());
+      return values;
+    };
+    const auto unit = [&](std::size_t count) { return Linear{normals(count), 1}; };
+    const Kernel kernel{.falloff = static_cast<Falloff>(seed % 3),
+                        .gamma = seed % 7 == 0 ? 50.0F : 0.3F,
+                        .points = normals(width * points),
+                        .weights = normals(points),
+                        .slopes = normals(seed % 2 * width)};
+    Graph graph{.input_count = width};
+    graph.outputs = {
+        graph.add(inputs, kernel), graph.add(inputs, Nearest{kernel.points}),
+        graph.add(inputs, Network{{{unit(width), unit(width), unit(width)}, {unit(3), unit(3)}, {unit(2)}}})};
+    Matrix rows(700, 0);
+    for (std::size_t c = 0; c < width; ++c) rows.append_column(normals(rows.rows()));
+    rows[3, 0] = NAN;
+    const Matrix exact = Engine(graph).predict(rows);
+    const std::array sizes{static_cast<float>(points + 3 * width), 10.0F, 30.0F * static_cast<float>(width)};
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      const Matrix fused = Engine(graph, Arithmetic::fused).predict(rows);
+      for (std::size_t o = 0; o < sizes.size(); ++o) {
+        INFO("seed " << seed << ", output " << o << " on " << hwy::TargetName(target));
+        CHECK(std::ranges::equal(fused.column(o), exact.column(o), [&](float a, float b) {
+          return std::isnan(b) ? std::isnan(a) : std::abs(a - b) <= 1e-6F * sizes.at(o);
+        }));
+      }
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
 TEST_CASE("a value on a threshold goes left, and the earlier of two equally near points counts") {
   Graph graph{.input_count = 1};
   graph.outputs = {

@@ -45,7 +45,7 @@ TEST_CASE("a map is a one-band COG on the image's grid, with the interval, flags
   CHECK(GDALGetRasterCount(dataset.get()) == 1);
   CHECK(std::string(GDALGetMetadataItem(dataset.get(), "LAYOUT", "IMAGE_STRUCTURE")) == "COG");
   CHECK(std::string(GDALGetRasterUnitType(GDALGetRasterBand(dataset.get(), 1))) == "µg/L");
-  CHECK(GDALGetOverviewCount(GDALGetRasterBand(dataset.get(), 1)) == 1);
+  CHECK(GDALGetOverviewCount(GDALGetRasterBand(dataset.get(), 1)) == 2);
   CHECK_THAT(GDALGetProjectionRef(dataset.get()), ContainsSubstring("32647"));
   CHECK_THAT(result.hectares(result.mapped + result.withheld), near(31.8, 0.002));
 

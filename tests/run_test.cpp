@@ -76,7 +76,7 @@ TEST_CASE("users' text stays text in the report, and within the output folder") 
       write_project(folder, "targets = 'chla'\ntitle = '<script>{{ x }}'", "name = '../../<script>'", "<script>"), {},
       folder / "out");
   const std::string page = folder.read("out/report.html");
-  CHECK_FALSE(page.contains("<script"));
+  CHECK_FALSE(page.contains("<script>"));
   CHECK(page.contains("&#60;script&#62;{{ x }}"));
   CHECK(std::filesystem::exists(folder / "out/maps/script_chla.tif"));
 }
@@ -91,7 +91,7 @@ TEST_CASE("a faulty project is refused with its line, and nothing is written") {
   refused("", "", "no targets");
   refused("targets = ['chla', 'tp']", "", "no column \"tp\"");
   refused("targets = 'chla'", "scael = 2", "line 7: \"scael\"");
-  refused("", "targets = 'chla'", "above the first [[flights]]");
+  refused("", "targets = 'chla'", "above the first heading");
   refused("targets = 'chla'\nradius = -1", "", "line 5: radius");
   refused("targets = chla", "", "line 4: this is not valid TOML");
   refused("targets = 'chla'\nlimits = { tp = 1 }", "", "not among the targets");

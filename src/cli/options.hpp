@@ -37,6 +37,8 @@ struct Arguments {
   LogOptions log;
   ReadingsQuery query;
   std::string interval;
+  std::string part;
+  std::vector<std::string> parts;
   bool classify = false;
   std::string test;
   std::string truth;

@@ -11,7 +11,7 @@ namespace limno {
 /// The one failure type. Its message is for the user: it names the file, the place, the cause and the remedy.
 class Error : public std::runtime_error {
  public:
-  enum class Kind { bad_input, bad_usage, interrupted };
+  enum class Kind { bad_input, bad_usage, cannot_write, interrupted };
 
   explicit Error(const std::string& message, Kind kind = Kind::bad_input) : std::runtime_error(message), kind_(kind) {}
   [[nodiscard]] Kind kind() const { return kind_; }
@@ -30,7 +30,8 @@ template <typename... Args>
   throw Error(fmt::format(format, std::forward<Args>(args)...), Error::Kind::bad_usage);
 }
 
-/// The result of `work`, or the message of the bad input that stopped it. An interruption still passes through.
+/// The result of `work`, or the message of the bad input that stopped it. An interruption or a full disk still passes
+/// through.
 template <typename Work>
 auto attempt(const Work& work) -> std::expected<decltype(work()), std::string> {
   try {

@@ -24,16 +24,9 @@ using File = std::unique_ptr<std::FILE, decltype([](std::FILE* file) { std::fclo
 std::string system_cause() { return std::generic_category().message(errno); }
 
 [[noreturn]] void fail_to_write(const Path& path, const std::string& cause) {
-  fail("cannot write {}: {}. Check the free space and the permissions there; nothing was written", shown(path), cause);
-}
-
-// Some file systems report a full disk only here, and a rename must never publish bytes that a power cut would lose.
-void flush_to_disk(const Path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY);
-  const bool flushed = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
-  const std::string cause = system_cause();
-  if (descriptor >= 0) close(descriptor);
-  if (!flushed) fail_to_write(path, cause);
+  throw Error(fmt::format("cannot write {}: {}. Check the free space and the permissions there; nothing was written",
+                          shown(path), cause),
+              Error::Kind::cannot_write);
 }
 
 Path nearest_existing(const Path& path) {
@@ -44,6 +37,14 @@ Path nearest_existing(const Path& path) {
 }
 
 }  // namespace
+
+void flush_to_disk(const Path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY);
+  const bool flushed = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+  const std::string cause = system_cause();
+  if (descriptor >= 0) close(descriptor);
+  if (!flushed) fail_to_write(path, cause);
+}
 
 void require_exists(const Path& path) {
   std::error_code error;

@@ -21,6 +21,8 @@ std::string read_file(const Path& path, std::uintmax_t limit_mb);
 /// Writes in place, and so belongs inside a Staging.
 void write_file(const Path& path, std::string_view content);
 void append_to_file(const Path& path, std::string_view content);
+/// Some file systems report a full disk only here, and a rename must never publish bytes that a power cut would lose.
+void flush_to_disk(const Path& path);
 
 /// Makes a command's outputs appear whole or not at all. They are written into a hidden folder on the destination's
 /// disk and renamed into place together; without `commit`, the folder is removed and the destination is untouched.

@@ -23,6 +23,8 @@ void catch_interrupts() {
   for (const int signal : {SIGXFSZ, SIGPIPE}) std::signal(signal, SIG_IGN);
 }
 
+void set_interrupted(bool is_asked) { stop_requested = is_asked; }
+
 bool interrupted() { return stop_requested; }
 
 void check_interrupt() {

@@ -5,11 +5,28 @@
 #include <cmath>
 #include <limits>
 
+#include "core/vectorised.hpp"
 #include "engine/kernels.hpp"
 
 namespace limno {
 
-Engine::Engine(Graph graph) : graph_(std::move(graph)), forests_(graph_.nodes.size()) {
+namespace {
+
+/// Zero times a finite number is zero, and times anything else NaN.
+LIMNO_VECTORISED void add_poison(const float* column, std::array<float, block_rows>& poison) {
+  for (std::size_t r = 0; r < block_rows; ++r) poison[r] += 0 * column[r];
+}
+
+LIMNO_VECTORISED void copy_unless_poisoned(const float* column, const std::array<float, block_rows>& poison,
+                                           std::span<float> output) {
+  for (std::size_t r = 0; r < output.size(); ++r)
+    output[r] = std::isnan(poison[r]) ? std::numeric_limits<float>::quiet_NaN() : column[r];
+}
+
+}  // namespace
+
+Engine::Engine(Graph graph, Arithmetic arithmetic)
+    : graph_(std::move(graph)), arithmetic_(arithmetic), forests_(graph_.nodes.size()) {
   for (std::size_t n = 0; n < graph_.nodes.size(); ++n) {
     if (auto* forest = std::get_if<Forest>(&graph_.nodes[n].form)) {
       forests_[n] = slice(*forest);
@@ -25,7 +42,8 @@ Matrix Engine::predict(const Matrix& inputs) const {
   // The padding keeps the same row of different columns out of one cache set.
   Matrix block(block_rows + 16, graph_.input_count + graph_.nodes.size());
   std::vector<const float*> sources;
-  std::vector<RowSet> scratch;
+  // Kept, since clearing it anew for each call would cost a small one more than its work.
+  thread_local std::vector<RowSet> scratch;
 
   for (std::size_t start = 0; start < inputs.rows(); start += block_rows) {
     const std::size_t count = std::min(block_rows, inputs.rows() - start);
@@ -41,23 +59,20 @@ Matrix Engine::predict(const Matrix& inputs) const {
                      [&](const Formula& formula) { evaluate(formula, sources, {view.result, count}); },
                      [&](const Forest& /*forest*/) { run_kernel(forests_[n], view, scratch); },
                      [&](const MedianForest& forest) { run_median_kernel(forests_[n], forest.weights, view, scratch); },
-                     [&](const auto& form) { run_kernel(form, view); },
+                     [&](const auto& form) {
+                       if constexpr (requires { run_fused(form, view); }) {
+                         if (arithmetic_ == Arithmetic::fused) return run_fused(form, view);
+                       }
+                       return run_kernel(form, view);
+                     },
                  },
                  graph_.nodes[n].form);
     }
 
-    // Zero times a finite number is zero, and times anything else NaN.
     std::array<float, block_rows> poison{};
-    for (std::size_t c = 0; c < block.columns(); ++c) {
-      const float* column = block.column(c).data();
-      for (std::size_t r = 0; r < count; ++r) poison[r] += 0 * column[r];
-    }
-    for (std::size_t o = 0; o < graph_.outputs.size(); ++o) {
-      for (std::size_t r = 0; r < count; ++r) {
-        outputs[start + r, o] =
-            std::isnan(poison[r]) ? std::numeric_limits<float>::quiet_NaN() : block[r, graph_.outputs[o]];
-      }
-    }
+    for (std::size_t c = 0; c < block.columns(); ++c) add_poison(block.column(c).data(), poison);
+    for (std::size_t o = 0; o < graph_.outputs.size(); ++o)
+      copy_unless_poisoned(block.column(graph_.outputs[o]).data(), poison, outputs.column(o).subspan(start, count));
   }
   return outputs;
 }

@@ -29,27 +29,39 @@ std::uint8_t bit_of(std::size_t row) { return static_cast<std::uint8_t>(1U << (r
 
 /// Fills `sets[t]` with the rows whose value is at or below threshold t.
 void find_rows_below(const Thresholds& thresholds, const float* values, std::size_t rows, RowSet* sets) {
-  const Floats d;
-  const Indices di;
-  // A binary search of all rows a level at a time, so that the look-ups overlap.
-  alignas(64) std::array<std::int32_t, block_rows> ranks{};
-  for (auto step = static_cast<std::int32_t>(thresholds.sorted.size() / 2); step > 0; step /= 2) {
-    const float* probes = thresholds.sorted.data() + step - 1;
-    for (std::size_t row = 0; row < rows; row += hn::Lanes(d)) {
-      const auto rank = hn::Load(di, ranks.data() + row);
-      const auto above = hn::RebindMask(di, hn::Lt(hn::GatherIndex(d, probes, rank), hn::LoadU(d, values + row)));
-      hn::Store(hn::MaskedAddOr(rank, above, rank, hn::Set(di, step)), di, ranks.data() + row);
+  const float* sorted = thresholds.sorted.data();
+  const std::uint32_t* ranks = thresholds.ranks.data();
+  alignas(64) std::array<std::int32_t, block_rows> buckets;
+  const float lowest = sorted[0];
+  const float per_unit = thresholds.buckets_per_unit;
+  const auto last = static_cast<float>(thresholds.ranks.size() - 1);
+  for (std::size_t row = 0; row < rows; ++row)
+    buckets[row] = Thresholds::bucket_of(values[row], lowest, per_unit, last);
+  std::fill_n(sets, thresholds.count + 1, RowSet{});
+  for (std::size_t first = 0; first < rows; first += set_bytes) {
+    const std::uint8_t bit = bit_of(first);
+    for (std::size_t byte = 0, bytes = std::min(set_bytes, rows - first); byte < bytes; ++byte) {
+      const float value = values[first + byte];
+      std::size_t rank = ranks[buckets[first + byte]];
+      // Few buckets hold over two thresholds, so the loop is seldom entered.
+      rank += sorted[rank] < value ? 1 : 0;
+      rank += sorted[rank] < value ? 1 : 0;
+      while (sorted[rank] < value) ++rank;
+      sets[rank].bytes[byte] |= bit;
     }
   }
-
-  std::fill_n(sets, thresholds.count + 1, RowSet{});
-  for (std::size_t row = 0; row < rows; ++row) sets[ranks[row]].bytes[byte_of(row)] |= bit_of(row);
   const Bytes db;
-  for (std::size_t at = 0; at < set_bytes; at += hn::Lanes(db)) {
+  // One pass, where a set is two vectors or one.
+  const std::size_t step = std::min(set_bytes, 2 * hn::Lanes(db));
+  for (std::size_t at = 0; at < set_bytes; at += step) {
+    const std::size_t second = at + step - hn::Lanes(db);
     auto below = hn::Zero(db);
+    auto also_below = below;
     for (std::size_t t = 0, count = thresholds.count; t < count; ++t) {
       below = hn::Or(below, hn::Load(db, sets[t].bytes.data() + at));
+      also_below = hn::Or(also_below, hn::Load(db, sets[t].bytes.data() + second));
       hn::Store(below, db, sets[t].bytes.data() + at);
+      hn::Store(also_below, db, sets[t].bytes.data() + second);
     }
   }
 }
@@ -76,14 +88,22 @@ std::size_t fold_into_digits(RowSet* leaves, std::size_t count, RowSet* digits) 
   const Bytes d;
   std::size_t digit = 0;
   for (; count > 1; count = (count + 1) / 2, ++digit) {
-    for (std::size_t at = 0; at < set_bytes; at += hn::Lanes(d)) {
+    const std::size_t step = std::min(set_bytes, 2 * hn::Lanes(d));
+    for (std::size_t at = 0; at < set_bytes; at += step) {
+      const std::size_t second = at + step - hn::Lanes(d);
       auto odd_rows = hn::Zero(d);
+      auto more_odd_rows = odd_rows;
       for (std::size_t pair = 0; pair < count / 2; ++pair) {
         const auto odd = hn::Load(d, leaves[2 * pair + 1].bytes.data() + at);
+        const auto more_odd = hn::Load(d, leaves[2 * pair + 1].bytes.data() + second);
+        const auto more_even = hn::Load(d, leaves[2 * pair].bytes.data() + second);
         odd_rows = hn::Or(odd_rows, odd);
+        more_odd_rows = hn::Or(more_odd_rows, more_odd);
         hn::Store(hn::Or(odd, hn::Load(d, leaves[2 * pair].bytes.data() + at)), d, leaves[pair].bytes.data() + at);
+        hn::Store(hn::Or(more_odd, more_even), d, leaves[pair].bytes.data() + second);
       }
       hn::Store(odd_rows, d, digits[digit].bytes.data() + at);
+      hn::Store(more_odd_rows, d, digits[digit].bytes.data() + second);
     }
     if (count % 2 == 1) leaves[count / 2] = leaves[count - 1];
   }
@@ -103,6 +123,40 @@ void assemble_bytes(const RowSet* digits, std::size_t count, std::size_t rows, R
     }
     hn::StoreU(number, d, numbers.data() + row);
   }
+}
+
+/// Of a tree with at most 256 leaves.
+void number_leaves(const SlicedTree& tree, const RowSet* table, RowSet* reach, std::size_t rows, RowBytes& numbers) {
+  route(tree, table, reach);
+  std::array<RowSet, 8> digits;
+  assemble_bytes(digits.data(), fold_into_digits(reach + tree.splits.size(), tree.leaves.size(), digits.data()), rows,
+                 numbers);
+}
+
+/// A tree whose leaves fit one vector.
+void add_small_tree(const SlicedTree& tree, const RowSet* table, RowSet* reach, const Block& block) {
+  alignas(64) RowBytes numbers;
+  number_leaves(tree, table, reach, block.rows, numbers);
+  const Floats d;
+  const hn::Rebind<std::uint8_t, Floats> narrow;
+  const auto leaves = hn::LoadN(d, tree.leaves.data(), tree.leaves.size());
+  float* sums = block.result;
+  for (std::size_t row = 0, rows = block.rows; row < rows; row += hn::Lanes(d)) {
+    const auto leaf = hn::IndicesFromVec(d, hn::PromoteTo(Indices(), hn::LoadU(narrow, numbers.data() + row)));
+    hn::StoreU(hn::Add(hn::LoadU(d, sums + row), hn::TableLookupLanes(leaves, leaf)), d, sums + row);
+  }
+}
+
+/// Four trees share each row's load and store, and plain loads are quicker than most CPUs' gathers.
+void add_four_trees(std::span<const SlicedTree, 4> trees, const RowSet* table, RowSet* reach, const Block& block) {
+  alignas(64) std::array<RowBytes, 4> numbers;
+  for (std::size_t t = 0; t < 4; ++t) number_leaves(trees[t], table, reach, block.rows, numbers[t]);
+  const std::array leaves{trees[0].leaves.data(), trees[1].leaves.data(), trees[2].leaves.data(),
+                          trees[3].leaves.data()};
+  float* sums = block.result;
+  for (std::size_t row = 0, rows = block.rows; row < rows; ++row)
+    sums[row] = sums[row] + leaves[0][numbers[0][row]] + leaves[1][numbers[1][row]] + leaves[2][numbers[2][row]] +
+                leaves[3][numbers[3][row]];
 }
 
 void add_tree(const SlicedTree& tree, const RowSet* table, RowSet* reach, const Block& block) {
@@ -133,9 +187,16 @@ void add_trees(const SlicedForest& forest, Block block, float* columns, std::siz
     for (const Thresholds& thresholds : grove.thresholds) {
       find_rows_below(thresholds, block.inputs[thresholds.input], block.rows, scratch + thresholds.first_set);
     }
-    for (const SlicedTree& tree : grove.trees) {
-      add_tree(tree, scratch, scratch + grove.table_size, block);
-      block.result += stride;
+    RowSet* reach = scratch + grove.table_size;
+    const auto fits_byte = [](const SlicedTree& tree) { return tree.leaves.size() <= 256; };
+    for (std::span<const SlicedTree> rest = grove.trees; !rest.empty(); block.result += stride) {
+      const bool is_small = rest.front().leaves.size() <= hn::Lanes(Floats());
+      const bool are_four =
+          !is_small && stride == 0 && rest.size() >= 4 && std::ranges::all_of(rest.first(4), fits_byte);
+      if (is_small) add_small_tree(rest.front(), scratch, reach, block);
+      if (are_four) add_four_trees(rest.first<4>(), scratch, reach, block);
+      if (!is_small && !are_four) add_tree(rest.front(), scratch, reach, block);
+      rest = rest.subspan(are_four ? 4 : 1);
     }
   }
 }

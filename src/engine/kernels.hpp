@@ -32,6 +32,11 @@ void run_kernel(const Neighbours& neighbours, const Block& block);
 void run_kernel(const Kernel& kernel, const Block& block);
 void run_kernel(const Nearest& nearest, const Block& block);
 void run_kernel(const Network& network, const Block& block);
+/// See `Arithmetic::fused`.
+void run_fused(const Kernel& kernel, const Block& block);
+void run_fused(const Nearest& nearest, const Block& block);
+void run_fused(const Network& network, const Block& block);
+
 void run_kernel(const SlicedForest& forest, const Block& block, std::vector<RowSet>& scratch);
 /// `forest` holds the trees of a MedianForest that has these weights.
 void run_median_kernel(const SlicedForest& forest, std::span<const float> weights, const Block& block,

@@ -1,9 +1,10 @@
 #include "engine/sliced_forest.hpp"
 
 #include <algorithm>
-#include <bit>
+
 #include <limits>
 #include <map>
+#include <numeric>
 
 namespace limno {
 namespace {
@@ -25,7 +26,14 @@ Grove slice_grove(std::span<const Tree> trees) {
     thresholds.first_set = static_cast<std::uint32_t>(grove.table_size);
     thresholds.count = static_cast<std::uint32_t>(sorted.size());
     grove.table_size += sorted.size() + 1;
-    sorted.resize(std::bit_ceil(sorted.size() + 1), std::numeric_limits<float>::infinity());
+    std::vector<std::uint32_t>& ranks = thresholds.ranks = std::vector<std::uint32_t>(4 * sorted.size());
+    const auto last = static_cast<float>(ranks.size() - 1);
+    thresholds.buckets_per_unit = std::min(last / (sorted.back() - sorted.front()), 1e30F);
+    for (const float threshold : sorted)
+      ++ranks[static_cast<std::size_t>(
+          Thresholds::bucket_of(threshold, sorted.front(), thresholds.buckets_per_unit, last))];
+    std::exclusive_scan(ranks.begin(), ranks.end(), ranks.begin(), 0U);
+    sorted.push_back(std::numeric_limits<float>::infinity());
     grove.thresholds.push_back(thresholds);
   }
 

@@ -23,8 +23,18 @@ struct Thresholds {
   /// Where their row sets start in the table. One spare set follows, for rows above them all.
   std::uint32_t first_set = 0;
   std::uint32_t count = 0;
-  /// Ascending, and padded with infinity to a power of two above `count`.
+  /// Ascending, and followed by infinity.
   std::vector<float> sorted;
+  /// Their range is cut into equal buckets. For each, how many thresholds are in earlier ones.
+  std::vector<std::uint32_t> ranks;
+  float buckets_per_unit = 0;
+
+  /// It never falls as the value rises.
+  [[nodiscard]] static std::int32_t bucket_of(float value, float lowest, float per_unit, float last) {
+    const float place = (value - lowest) * per_unit;
+    const float from_first = place > 0 ? place : 0;
+    return static_cast<std::int32_t>(from_first < last ? from_first : last);
+  }
 };
 
 /// `left` and `right` are slots among a tree's row sets: its splits' first, then its leaves'.

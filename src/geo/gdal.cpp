@@ -3,10 +3,6 @@
 #include <gdal_priv.h>
 #include <ogr_srs_api.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <mutex>
 #include <utility>
 
@@ -39,14 +35,6 @@ void start_gdal() {
   });
 }
 
-void release_cache() {
-  while (GDALFlushCacheBlock()) {
-  }
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-}
-
 std::string take_gdal_failure() {
   std::string failure = std::exchange(first_failure(), {});
   if (failure.ends_with('.')) failure.pop_back();
@@ -62,12 +50,21 @@ Dataset try_open(const Path& path, DatasetKind kind, const char* const* options)
   return dataset;
 }
 
+std::vector<Path> files_of(GDALDataset& dataset) {
+  const CPLStringList names(dataset.GetFileList());
+  std::vector<Path> files(names.begin(), names.end());
+  std::erase_if(files,
+                [](const Path& file) { return file.extension() == ".ovr" || !std::filesystem::is_regular_file(file); });
+  return files;
+}
+
 void require_written(bool succeeded, const Path& path) {
   const std::string cause = take_gdal_failure();
   if (succeeded && cause.empty()) return;
   check_interrupt();
-  fail("cannot write {}: {}. Check the free space on that disk; nothing was written", shown(path),
-       cause.empty() ? "the write failed" : cause);
+  throw Error(fmt::format("cannot write {}: {}. Check the free space on that disk; nothing was written", shown(path),
+                          cause.empty() ? "the write failed" : cause),
+              Error::Kind::cannot_write);
 }
 
 void close_written(Dataset dataset, const Path& path) {

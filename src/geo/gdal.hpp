@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/files.hpp"
 
@@ -21,10 +22,6 @@ inline constexpr std::size_t gdal_cache_bytes = std::size_t{128} << 20U;
 /// Registers the drivers, silences GDAL's own messages and keeps PROJ off the network. Safe to call again.
 void start_gdal();
 
-/// Empties GDAL's cache and hands the memory back. The C library otherwise keeps it for the threads that read, while
-/// the thread that writes takes as much again.
-void release_cache();
-
 /// The first failure that GDAL reported on this thread since the last call, or nothing.
 std::string take_gdal_failure();
 
@@ -32,6 +29,9 @@ enum class DatasetKind { raster, vector };
 
 /// Null if GDAL cannot open `path` as that kind. `options` is a null-terminated list of the driver's open options.
 Dataset try_open(const Path& path, DatasetKind kind, const char* const* options = nullptr);
+
+/// The files that a dataset's values come from.
+std::vector<Path> files_of(GDALDataset& dataset);
 
 /// Fails with GDAL's cause unless `succeeded` and GDAL has reported no failure.
 void require_written(bool succeeded, const Path& path);

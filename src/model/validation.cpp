@@ -14,6 +14,14 @@ std::vector<std::pair<std::string, Scores>> baselines(const Validation& validati
   return named;
 }
 
+double exceedance(const Validation& validation, double shift, bool is_never_negative, double limit, double estimate,
+                  double upper) {
+  if (std::isnan(estimate)) return estimate;
+  if (limit < 0 && is_never_negative) return 1;
+  const auto above_estimate = [&](double value) { return std::log(std::max(value + shift, 0.0) / (estimate + shift)); };
+  return chance_above(validation, above_estimate(limit) / std::max(above_estimate(upper), 1e-9));
+}
+
 double chance_above(const Validation& validation, double half_widths) {
   // A new error is as likely to fall in any of the n + 1 gaps among n measured ones, and on either side. Nothing is
   // known of the last gap, so the chance never reaches 0 or 1.

@@ -105,5 +105,8 @@ std::vector<std::pair<std::string, Scores>> baselines(const Validation& validati
 
 /// The chance that a lab value is above a limit that lies `half_widths` of the interval above the estimate.
 double chance_above(const Validation& validation, double half_widths);
+/// The same for a limit, given an estimate and the upper end of its interval.
+double exceedance(const Validation& validation, double shift, bool is_never_negative, double limit, double estimate,
+                  double upper);
 
 }  // namespace limno

@@ -22,8 +22,9 @@ std::vector<Reading> BoundStandard::readings_of(std::span<const Value> values) c
     if (value == values.end()) continue;
     readings[i] = value->quality == Quality::fail ? Reading{.kind = Reading::Kind::unreadable} : value->reading();
     // The checks let a sensor read a little below zero, and that is none of it.
-    if (value->quality != Quality::not_evaluated && standard_->limits[i].quantity.name != "temp")
-      readings[i].value = std::max(0.0, readings[i].value);
+    if (value->quality != Quality::not_evaluated && readings[i].value < 0 &&
+        standard_->limits[i].quantity.name != "temp")
+      readings[i].value = 0;
     screen(readings[i], standard_->limits[i].quantity);
   }
   return readings;

@@ -39,11 +39,12 @@ constexpr auto defaults = std::to_array<Default>({{"temp", -0.5, 38, 1.5, 0, 3, 
 
 /// Campbell's loggers write these for a value that is out of range, and others for none.
 bool is_error_code(double number) {
+  if (std::abs(number) < 999) return false;
   return number == 7999 || number == -7999 || number == -6999 || number == -9999 || number == -99'999 || number == -999;
 }
 
 bool is_out_of_range(const CheckRule& rule, double number) {
-  return number < rule.fail_below || number > rule.fail_above || (rule != CheckRule() && is_error_code(number));
+  return number < rule.fail_below || number > rule.fail_above || is_error_code(number);
 }
 
 void lower_to(Quality quality, std::uint8_t reason, Value& value) {
@@ -135,11 +136,12 @@ bool is_jump(const CheckRule& rule, double from, double to) {
 }
 
 void check_series(const CheckRule& rule, std::span<const Timed> series, std::size_t first, std::size_t end) {
+  const bool has_tests = rule != CheckRule();
   for (std::size_t i = first; i < end; ++i) {
     const Timed here = series[i];
     Value& value = *here.value = Value::of(here.value->reading(), here.value->field);
     const bool follows_on = i > 0 && here.time - series[i - 1].time <= longest_gap;
-    if (rule == CheckRule()) continue;
+    if (!has_tests) continue;
     value.quality = Quality::good;
     if (value.number < rule.suspect_below || value.number > rule.suspect_above)
       lower_to(Quality::suspect, mark::range, value);

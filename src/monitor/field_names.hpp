@@ -2,6 +2,7 @@
 
 #include <expected>
 #include <map>
+#include <unordered_map>
 
 #include "monitor/config.hpp"
 #include "monitor/incoming.hpp"
@@ -35,7 +36,7 @@ class FieldNames {
   Store* store_;
   const MonitorConfig* config_;
   std::vector<std::string> all_;
-  std::map<std::string, Meaning> meanings_;
+  std::unordered_map<std::string, Meaning> meanings_;
   std::map<std::string, bool> are_parameters_;
 };
 

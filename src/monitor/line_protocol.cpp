@@ -122,6 +122,8 @@ Delivery parse_line_protocol(std::string_view text, const PayloadOptions& option
     const std::string_view line = trim(whole);
     if (line.empty() || line.starts_with('#')) continue;
     Incoming reading{.line = number};
+    reading.values.reserve(
+        delivery.readings.empty() ? 0 : std::min<std::size_t>(16, delivery.readings.back().values.size()));
     if (auto fault = parse_line(line, options, reading)) {
       delivery.refusals.add(number, std::move(*fault));
     } else {

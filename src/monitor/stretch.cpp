@@ -24,7 +24,8 @@ Stretch::Stretch(Series& series, const MonitoredStation& station, std::span<cons
 }
 
 void Stretch::merge(const Numbered& reading, std::span<const std::string> fields, Refusals& refusals) {
-  Entry& entry = entries_[reading.time];
+  Entry& entry = entries_.try_emplace(entries_.end(), reading.time)->second;
+  entry.reading.values.reserve(reading.values.size());
   entry.reading.time = reading.time;
   const std::size_t had = entry.reading.values.size();
   std::string conflict;

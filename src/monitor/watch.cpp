@@ -66,6 +66,7 @@ std::vector<Value> current_values(const MonitorConfig& config, const MonitoredSt
   Time newest = 0;
   for (const Sensor& sensor : station.sensors) newest = std::max(newest, sensor.settled_time);
   std::vector<Value> values;
+  values.reserve(station.sensors.size());
   for (const Sensor& sensor : station.sensors) {
     if (sensor.settled_time == newest ||
         (sensor.settled_time >= 0 && newest - sensor.settled_time <= silence_limit(config, station.name, sensor)))

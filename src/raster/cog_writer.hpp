@@ -8,7 +8,7 @@
 
 #include "core/observer.hpp"
 #include "geo/gdal.hpp"
-#include "raster/grid.hpp"
+#include "raster/pyramid.hpp"
 
 namespace limno {
 
@@ -27,31 +27,33 @@ struct Layer {
   /// value, and overviews pick among them.
   std::optional<std::uint16_t> nodata_code;
   Metadata metadata;
-  /// Otherwise the working file is the result: uncompressed, with no overviews, and cheap for hundreds of bands.
+  /// Otherwise it is a plain GeoTIFF of measurements: uncompressed, with no overviews, and cheap for hundreds of bands.
   bool is_for_viewing = true;
 };
 
-/// Writes a Cloud Optimized GeoTIFF from tiles that arrive in any order, from any thread. They are kept uncompressed in
-/// a working file beside it, so memory is bounded and the finished bytes do not depend on that order.
+/// Writes a Cloud Optimized GeoTIFF from tiles that arrive in any order, from any thread. Memory is bounded, and the
+/// finished bytes do not depend on that order.
 class CogWriter {
  public:
   /// Tiles are either as wide as the image, or multiples of 16 on each side.
   CogWriter(Layer layer, const Grid& grid, int tile_width, int tile_height);
 
   /// `values` has a whole tile's width and height, even where `tile` is clipped. Tiles never written have no value.
-  void write(Window tile, std::size_t band, std::span<float> values) { write_block(tile, band, values.data()); }
-  void write(Window tile, std::size_t band, std::span<std::uint16_t> codes) { write_block(tile, band, codes.data()); }
-
-  void finish(const Progress& progress = ignore_progress);
+  void write(Window tile, std::size_t band, std::span<float> values);
+  void write(Window tile, std::size_t band, std::span<const std::uint16_t> codes);
+  /// Says that a tile will not be written, so that the blocks around it need not wait in memory.
+  void skip(Window tile);
+  void finish();
 
  private:
-  void write_block(Window tile, std::size_t band, void* data);
-
   Layer layer_;
-  Path working_path_;
+  Grid grid_;
   int tile_width_;
   int tile_height_;
-  Dataset working_;
+  /// One of these three.
+  std::optional<Pyramid<float>> measurements_;
+  std::optional<Pyramid<std::uint16_t>> codes_;
+  Dataset plain_;
   std::mutex mutex_;
 };
 

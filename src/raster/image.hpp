@@ -15,6 +15,7 @@ class Image {
   [[nodiscard]] const std::string& name() const { return mosaic_.name(); }
   [[nodiscard]] const std::vector<BandInfo>& bands() const { return bands_; }
   [[nodiscard]] Window whole() const { return whole_; }
+  [[nodiscard]] std::vector<Path> files() const { return mosaic_.files(); }
   [[nodiscard]] Storage storage() const;
   [[nodiscard]] std::string format() const { return mosaic_.format(); }
   [[nodiscard]] std::optional<Date> date() const { return mosaic_.date(); }

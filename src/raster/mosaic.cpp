@@ -164,6 +164,12 @@ void Mosaic::merge_bands() {
   described_.warnings = parts_.front().file->described().warnings;
 }
 
+std::vector<Path> Mosaic::files() const {
+  std::vector<Path> all;
+  for (const Part& part : parts_) all.append_range(part.file->files());
+  return all;
+}
+
 Storage Mosaic::storage() const {
   Storage storage = parts_.front().file->storage();
   if (parts_.size() == 1) return storage;

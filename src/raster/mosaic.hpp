@@ -18,6 +18,7 @@ class Mosaic {
   [[nodiscard]] const FileBands& described() const { return described_; }
   [[nodiscard]] Window whole() const { return whole_; }
   [[nodiscard]] const std::optional<Placement>& placement() const { return placement_; }
+  [[nodiscard]] std::vector<Path> files() const;
   [[nodiscard]] Storage storage() const;
   [[nodiscard]] std::string format() const;
   [[nodiscard]] std::optional<Date> date() const;

@@ -16,9 +16,9 @@ namespace {
 constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 constexpr float saturated = std::numeric_limits<float>::infinity();
 
-bool read_band(GDALRasterBand& band, Window window, std::span<float> values, int width, int height) {
-  return band.RasterIO(GF_Read, window.x, window.y, window.width, window.height, values.data(), width, height,
-                       GDT_Float32, 0, 0, nullptr) == CE_None;
+bool read_band(GDALRasterBand& band, Window window, std::span<float> values) {
+  return band.RasterIO(GF_Read, window.x, window.y, window.width, window.height, values.data(), window.width,
+                       window.height, GDT_Float32, 0, 0, nullptr) == CE_None;
 }
 
 Path data_beside(const Path& path) {
@@ -60,6 +60,7 @@ RasterFile::RasterFile(const Path& path, const ImageOptions& options)
   if (whole().size() > max_image_pixels)
     fail("{}: the image has more than {} pixels, which is the limit. Crop it", name_, max_image_pixels);
   require_whole_file();
+  has_mask_ = dataset_->GetRasterBand(1)->GetMaskFlags() == GMF_PER_DATASET;
   described_ = with_place(name_, [&] { return describe_bands(*dataset_, path_.stem().string(), options); });
 }
 
@@ -68,7 +69,10 @@ void RasterFile::require_whole_file() const {
   if (std::string_view(dataset_->GetDriverName()) != "ENVI" || dataset_->GetMetadataItem("file_compression", "ENVI"))
     return;
   const std::size_t wanted = whole().size() * storage().pixel_bytes;
-  if (const auto size = std::filesystem::file_size(path_); size < wanted)
+  VSIStatBufL status{};
+  if (const std::size_t size =
+          VSIStatL(path_.c_str(), &status) == 0 ? static_cast<std::size_t>(status.st_size) : wanted;
+      size < wanted)
     fail("{}: the image is cut short: it has {} bytes, and its header describes {}. Copy it again", name_, size,
          wanted);
 }
@@ -121,39 +125,37 @@ void RasterFile::require_read(bool succeeded) const {
 std::vector<float> RasterFile::read_visible(Window window, int band) const {
   // GDAL's own mask knows alpha only in images of two or four bands.
   const auto alpha = std::ranges::find(described_.bands, true, &BandInfo::is_alpha);
+
+  if (alpha == described_.bands.end() && !has_mask_) return {};
+  const std::scoped_lock lock(mutex_);
   GDALRasterBand* mask = alpha == described_.bands.end() ? nullptr : dataset_->GetRasterBand(alpha->number);
   GDALRasterBand* first = dataset_->GetRasterBand(band);
   if (!mask && first->GetMaskFlags() == GMF_PER_DATASET) mask = first->GetMaskBand();
   std::vector<float> visible(mask ? window.size() : 0);
-  if (mask) require_read(read_band(*mask, window, visible, window.width, window.height));
+  if (mask) require_read(read_band(*mask, window, visible));
   return visible;
 }
 
-Matrix RasterFile::read(Window window, std::span<const BandInfo> bands) const {
+Matrix RasterFile::read_stored(Window window, std::span<const BandInfo> bands) const {
   Matrix values(window.size(), bands.size());
   std::vector<int> numbers;
   for (const BandInfo& band : bands) numbers.push_back(band.number);
-  std::vector<float> visible;
-  {
-    const std::scoped_lock lock(mutex_);
-    require_read(dataset_->RasterIO(GF_Read, window.x, window.y, window.width, window.height, values.column(0).data(),
-                                    window.width, window.height, GDT_Float32, static_cast<int>(numbers.size()),
-                                    numbers.data(), 0, 0, 0, nullptr) == CE_None);
-    visible = read_visible(window, numbers.front());
-  }
+  const std::scoped_lock lock(mutex_);
+  require_read(dataset_->RasterIO(GF_Read, window.x, window.y, window.width, window.height, values.column(0).data(),
+                                  window.width, window.height, GDT_Float32, static_cast<int>(numbers.size()),
+                                  numbers.data(), 0, 0, 0, nullptr) == CE_None);
+  return values;
+}
+
+Matrix RasterFile::read(Window window, std::span<const BandInfo> bands) const {
+  Matrix values = read_stored(window, bands);
+  const std::vector<float> visible = read_visible(window, bands.front().number);
   for (std::size_t b = 0; b < bands.size(); ++b) {
     const std::span<float> column = values.column(b);
     to_reflectance(column, bands[b]);
     for (std::size_t i = 0; i < visible.size(); ++i) column[i] = visible[i] > 0 ? column[i] : missing;
   }
   blank_fill(values, bands);
-  return values;
-}
-
-std::vector<float> RasterFile::read_preview(int band, int width, int height) const {
-  std::vector<float> values(Window{0, 0, width, height}.size());
-  const std::scoped_lock lock(mutex_);
-  require_read(read_band(*dataset_->GetRasterBand(band), whole(), values, width, height));
   return values;
 }
 

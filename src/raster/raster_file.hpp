@@ -32,6 +32,7 @@ class RasterFile {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const FileBands& described() const { return described_; }
+  [[nodiscard]] std::vector<Path> files() const { return files_of(*dataset_); }
   [[nodiscard]] Window whole() const;
   [[nodiscard]] Storage storage() const;
   /// "GTiff, Float32".
@@ -48,8 +49,8 @@ class RasterFile {
   /// Reflectance, a row for each pixel: NaN where there is no data, and infinite where the sensor saturated. A band
   /// whose scale is unknown is read as it is stored.
   [[nodiscard]] Matrix read(Window window, std::span<const BandInfo> bands) const;
-  /// The whole of one band at a smaller size, as stored, by nearest pixel or from its overviews.
-  [[nodiscard]] std::vector<float> read_preview(int band, int width, int height) const;
+  /// With nothing scaled or blanked.
+  [[nodiscard]] Matrix read_stored(Window window, std::span<const BandInfo> bands) const;
 
  private:
   void require_read(bool succeeded) const;
@@ -60,6 +61,7 @@ class RasterFile {
   std::string name_;
   Dataset dataset_;
   FileBands described_;
+  bool has_mask_ = false;
   mutable std::mutex mutex_;
 };
 

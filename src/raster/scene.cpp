@@ -86,10 +86,11 @@ void Scene::flag_faults(Patch& patch) const {
     float* values = patch.reflectance.column(column).data();
     Flags* flags = patch.flags.data();
     for (std::size_t i = 0, pixels = patch.flags.size(); i < pixels; ++i) {
-      const Flags unreal = is_impossible(values[i]) ? flag::impossible : 0;
-      const Flags fault = std::isnan(values[i]) ? flag::no_data : unreal;
-      flags[i] |= fault & counts;
-      values[i] = fault ? std::numeric_limits<float>::quiet_NaN() : values[i];
+      const float value = values[i];
+      const int is_unreal = static_cast<int>(value < lowest_possible_reflectance) |
+                            static_cast<int>(value > highest_possible_reflectance);
+      flags[i] |= (is_unreal * flag::impossible | static_cast<int>(std::isnan(value)) * flag::no_data) & counts;
+      values[i] = is_unreal != 0 ? std::numeric_limits<float>::quiet_NaN() : value;
     }
   }
 }

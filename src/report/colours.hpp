@@ -30,7 +30,7 @@ Rgba diverging(double share);
 Rgba class_colour(std::size_t index, std::size_t count);
 
 inline constexpr Rgba land_colour{226, 222, 213, 255};
-inline constexpr Rgba withheld_colour{217, 95, 142, 255};
+inline constexpr Rgba withheld_colour{255, 179, 222, 255};
 
 /// "#21918c".
 std::string hex(Rgba colour);

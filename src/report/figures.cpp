@@ -7,25 +7,12 @@
 
 #include "core/text.hpp"
 #include "model/explain.hpp"
+#include "report/plain_words.hpp"
 
 namespace limno {
 namespace {
 
-Picture paint(const MapPreview& preview, ColourScale scale) {
-  Picture picture{.width = preview.width, .height = preview.height, .pixels = std::vector<Rgba>(preview.values.size())};
-  for (std::size_t i = 0; i < preview.values.size(); ++i) {
-    const Flags flags = preview.flags[i];
-    if (flags & flag::no_data) continue;
-    if (flags & (flag::outside_outline | flag::not_water)) {
-      picture.pixels[i] = land_colour;
-    } else {
-      picture.pixels[i] = std::isnan(preview.values[i]) ? withheld_colour : scale.colour(preview.values[i]);
-    }
-  }
-  return picture;
-}
-
-constexpr double map_width = 480;
+constexpr double map_width = 440;
 
 std::string scale_bar_and_north(double top, double metres_per_unit, double north_degrees) {
   const double metres = round_step(map_width / 5 * metres_per_unit);
@@ -95,23 +82,41 @@ std::string influence_figure(std::span<const Influence> influences, const std::s
   return svg + "</svg>";
 }
 
-std::string map_figure(const ReportMap& map, ColourScale scale, const Target& target) {
-  const MapPreview& preview = map.preview;
-  const double zoom = std::min(map_width / preview.width, 1.25 * map_width / preview.height);
-  const double left = (map_width - zoom * preview.width) / 2;
-  const double height = zoom * preview.height;
+Picture paint(const MapPreview& preview, ColourScale scale) {
+  Picture picture{
+      .width = preview.cells.width, .height = preview.cells.height, .pixels = std::vector<Rgba>(preview.values.size())};
+  for (std::size_t i = 0; i < preview.values.size(); ++i) {
+    const Flags flags = preview.flags[i];
+    if (flags & flag::no_data) continue;
+    if (flags & (flag::outside_outline | flag::not_water)) {
+      picture.pixels[i] = land_colour;
+    } else {
+      picture.pixels[i] = std::isnan(preview.values[i]) ? withheld_colour : scale.colour(preview.values[i]);
+    }
+  }
+  return picture;
+}
+
+std::string map_figure(const ReportMap& map, const FlightView& view, ColourScale scale, const Target& target) {
+  const double zoom = std::min(map_width / view.width, 1.25 * map_width / view.height);
+  const double left = (map_width - zoom * view.width) / 2;
+  const double height = zoom * view.height;
+  const Picture whole = paint(map.preview, scale);
+  const Lattice smaller(map.preview.cells, 300);
   std::string svg = fmt::format(R"(<svg viewBox="0 0 {} {:.1f}" role="img" aria-label="Map of {}">)", map_width,
-                                height + 56, escape_markup(label(target)));
-  svg += fmt::format(R"(<image x="{:.1f}" width="{:.1f}" height="{:.1f}" href="{}"/>)", left, zoom * preview.width,
-                     height, png_data_url(paint(preview, scale)));
+                                height + 56, escape_markup(parameter_title(target)));
+  svg += fmt::format(R"(<image x="{:.1f}" width="{:.1f}" height="{:.1f}" preserveAspectRatio="none" href="{}"/>)", left,
+                     zoom * view.width, height,
+                     png_data_url({smaller.cells().width, smaller.cells().height, smaller.pick<Rgba>(whole.pixels)}));
   for (const SampleMark& sample : map.samples) {
     svg += fmt::format(
         R"svg(<g transform="translate({:.1f} {:.1f})"><title>{}: {}</title><circle r="4.6"/><circle r="3.4" fill="{}" stroke="white"/></g>)svg",
         left + zoom * sample.position.x, zoom * sample.position.y, escape_markup(sample.id), rounded(sample.observed),
         hex(scale.colour(sample.observed)));
   }
-  return svg + colour_bar(14, height + 10, {scale.low, scale.high, scale.logarithmic, label(target)}, viridis) +
-         scale_bar_and_north(height + 12, preview.metres_per_pixel / zoom, preview.north_degrees) + "</svg>";
+  return svg +
+         colour_bar(14, height + 10, {scale.low, scale.high, scale.logarithmic, parameter_title(target)}, viridis) +
+         scale_bar_and_north(height + 12, view.metres_per_cell / zoom, view.north_degrees) + "</svg>";
 }
 
 }  // namespace limno

@@ -2,14 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <findings_body.hpp>
 #include <map>
 #include <report_body.hpp>
+#include <viewer_script.hpp>
 
 #include "core/text.hpp"
 
 #include "model/explain.hpp"
 #include "report/figures.hpp"
+#include "report/findings_page.hpp"
 #include "report/page.hpp"
+#include "report/plain_words.hpp"
+#include "report/viewer.hpp"
 
 namespace limno {
 namespace {
@@ -28,17 +33,14 @@ std::string verdict_badge(Verdict verdict) {
 }
 
 /// Nothing for no area.
-std::string area_text(double hectares) { return hectares > 0 ? rounded(hectares, 2) : ""; }
+std::string area_text(double hectares) { return hectares >= 0.005 ? rounded(hectares, 2) : ""; }
 
-Json map_entry(const ReportMap& map, const ReportTarget& target) {
-  return {{"flight", escape_markup(map.flight)},
-          {"date", map.date == map.flight ? "" : map.date},
+Json map_entry(const ReportMap& map, const ReportTarget& target, const ReportFlight& flight) {
+  return {{"flight", escape_markup(flight_title(flight))},
           {"file", escape_markup(map.file)},
-          {"figure", map_figure(map, target.scale, target.model.target)},
-          {"samples", map.samples.empty() ? "" : counted(map.samples.size(), "sample")},
-          {"anchored", map.anchored},
-          {"tested", map.tested},
-          {"forced", map.verdict == Verdict::no_skill},
+          {"figure", map_figure(map, flight.view, target.scale, target.model.target)},
+          {"footing", footing_text(map)},
+          {"is_doubtful", !map.is_sampled || map.verdict == Verdict::no_skill},
           {"mean", rounded(map.mean)},
           {"mapped_ha", rounded(map.mapped_ha)},
           {"withheld_ha", rounded(map.withheld_ha, 2)},
@@ -77,17 +79,18 @@ Json unmapped_entries(const std::vector<UnmappedFlight>& unmapped) {
   return entries;
 }
 
-Json target_entry(const ReportTarget& target) {
+Json target_entry(const ReportTarget& target, const Report& report) {
   const Model& model = target.model;
   Json uses = Json::array({use_entry(model, model.own_use())});
   if (model.sampled) uses.push_back(use_entry(model, model.general));
   Json maps = Json::array();
-  for (const ReportMap& map : target.maps) maps.push_back(map_entry(map, target));
+  for (const ReportMap& map : target.maps) maps.push_back(map_entry(map, target, report.flights[map.flight]));
   const Validation& general = model.general.validation;
   const Explanation& explanation = model.own_use().explanation;
-  return {{"label", escape_markup(label(model.target))},
+  return {{"label", escape_markup(parameter_title(model.target))},
           {"unit", escape_markup(model.target.unit.value_or(""))},
           {"model_file", escape_markup(target.model_file)},
+          {"is_own", target.is_own},
           {"is_relative", model.target.shift == 0},
           {"uses", std::move(uses)},
           {"new_flight", general.tests_new_flight() ? verdict_badge(general.verdict) : "untested"},
@@ -105,7 +108,11 @@ std::string to_html(const Report& report) {
   const Model& first = report.targets.front().model;
   Json page{{"title", escape_markup(report.title)},
 
-            {"seed", first.seed},
+            {"findings", findings_entries(report)},
+            {"viewer_data", viewer_data(report)},
+            {"viewer_script", viewer_script},
+            {"settings", escape_markup(join(report.settings, "; "))},
+            {"ndwi", first.preparation.ndwi_min ? fmt::format("{}", *first.preparation.ndwi_min) : ""},
             {"radius_m", fmt::format("{:g}", first.preparation.radius_m)},
             {"steps", escape_markup(steps_text(first.preparation))},
             {"simulated", report.simulated},
@@ -118,13 +125,15 @@ std::string to_html(const Report& report) {
             {"withheld_colour", hex(withheld_colour)},
             {"left_out", Json::array()},
             {"warnings", Json::array()}};
-  for (const ReportTarget& target : report.targets) page["targets"].push_back(target_entry(target));
+  for (const ReportTarget& target : report.targets) page["targets"].push_back(target_entry(target, report));
   for (const ReportFlight& flight : report.flights) {
     page["flights"].push_back({{"name", escape_markup(flight.name)},
                                {"date", flight.date},
+                               {"season", escape_markup(flight.season)},
+                               {"failure", escape_markup(flight.failure)},
                                {"image", escape_markup(flight.image)},
                                {"bands", flight.bands},
-                               {"pixel_m", rounded(flight.pixel_m, 2)},
+                               {"pixel_m", flight.failure.empty() ? rounded(flight.pixel_m, 2) : ""},
                                {"samples", flight.samples}});
   }
   for (const ReportLeftOut& sample : report.left_out) {
@@ -134,7 +143,8 @@ std::string to_html(const Report& report) {
                                 {"reason", escape_markup(sample.reason)}});
   }
   for (const std::string& warning : report.warnings) page["warnings"].push_back(escape_markup(warning));
-  return render_page(report_body, std::move(page));
+  for (const ReportInput& input : report.inputs) page["inputs"].push_back({escape_markup(input.file), input.sha256});
+  return render_page(std::string(findings_body).append(report_body), std::move(page));
 }
 
 }  // namespace limno

@@ -82,9 +82,11 @@ double Reservoir::bloom_ug_l(Point point) const {
 
 Water Reservoir::water(Point point) const {
   const Water& background = flight_.background;
+  // While the river flows, it feeds the algae near its end.
+  const double enrichment = flight_.plume_mg_l > 0 ? 0.4 : 0;
   const double inflow = plume(point) * flight_.plume_mg_l;
   return {.chla_ug_l = background.chla_ug_l * std::exp(0.25 * field(point, 85, 1) + 0.08 * field(point, 24, 2) +
-                                                       0.4 * (0.5 - point.x / reservoir_size_m.x)) +
+                                                       enrichment * (0.5 - point.x / reservoir_size_m.x)) +
                        bloom_ug_l(point),
           .sediment_mg_l = background.sediment_mg_l * std::exp(0.12 * field(point, 70, 3)) + inflow,
           .cdom_per_m = background.cdom_per_m * std::exp(0.10 * field(point, 110, 4)) + 0.03 * inflow};

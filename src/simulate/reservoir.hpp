@@ -15,6 +15,9 @@ namespace limno {
 
 inline constexpr Point reservoir_size_m{360, 240};
 
+/// Where the upstream zone ends.
+inline constexpr double upstream_m = 160;
+
 struct SimulatedFlight {
   std::string_view name;
   std::string_view date;

@@ -99,15 +99,24 @@ Table lab_sheet(Seed seed) {
   return sheet;
 }
 
-std::string shoreline_geojson() {
+std::string polygon_geojson(std::string_view name, const std::vector<Point>& corners) {
   const Reprojection to_degrees(survey_crs(), Crs::wgs84());
   std::vector<std::string> ring;
-  for (const Point point : Reservoir::shoreline()) {
+  for (const Point point : corners) {
     const Point degrees = in_degrees(point, to_degrees);
     ring.push_back(fmt::format("[{:.7f},{:.7f}]", degrees.x, degrees.y));
   }
-  return R"({"type":"Feature","properties":{"name":"Simulated reservoir"},"geometry":{"type":"Polygon","coordinates":[[)" +
-         join(ring, ",") + "]]}}\n";
+  return fmt::format(
+      R"({{"type":"Feature","properties":{{"name":"{}"}},"geometry":{{"type":"Polygon","coordinates":[[{}]]}}}})", name,
+      join(ring, ","));
+}
+
+std::string zones_geojson() {
+  const auto reach = [](std::string_view name, double from, double to) {
+    return polygon_geojson(name, {{from, 0}, {to, 0}, {to, reservoir_size_m.y}, {from, reservoir_size_m.y}, {from, 0}});
+  };
+  return fmt::format(R"({{"type":"FeatureCollection","features":[{},{}]}})", reach("upstream", 0, upstream_m),
+                     reach("downstream", upstream_m, reservoir_size_m.x));
 }
 
 }  // namespace
@@ -121,7 +130,12 @@ simulated = true  # the report says so; delete this line for real data
 
 samples = "samples.csv"  # CSV, XLSX or a vector file, with positions and dates
 targets = ["chla", "secchi", "codmn", "tn", "tp"]
-water = "shoreline.geojson"  # optional
+
+# All optional:
+water = "shoreline.geojson"
+zones = "zones.geojson"
+seasons = { dry = [10, 11, 12, 1, 2, 3], rainy = [4, 5, 6, 7, 8, 9] }
+standard = "gb3838-lake"
 
 # These images carry their wavelengths and hold reflectance. For images that do not, here or under one flight:
 # bands = [450, 560, 650, 730, 840]
@@ -142,7 +156,8 @@ Path write_survey(Staging& staging, const Path& folder, const SurveyOptions& opt
     progress(static_cast<double>(flight + 1) / simulated_flights.size());
   }
   write_file(staging.add(folder / "samples.csv"), to_csv(lab_sheet(options.seed)));
-  write_file(staging.add(folder / "shoreline.geojson"), shoreline_geojson());
+  write_file(staging.add(folder / "shoreline.geojson"), polygon_geojson("Simulated reservoir", Reservoir::shoreline()));
+  write_file(staging.add(folder / "zones.geojson"), zones_geojson());
   Path project = staging.add(folder / "project.toml");
   write_file(project, survey_project_file());
   return project;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/vectorised.hpp"
 #include "spectra/portable_math.hpp"
 
 namespace limno {
@@ -11,7 +12,7 @@ namespace {
 constexpr auto op_names = std::to_array<std::string_view>(
     {"input", "constant", "add", "subtract", "multiply", "divide", "nd", "min", "max", "log", "exp", "sqrt", "square"});
 
-constexpr std::size_t chunk_rows = 128;
+constexpr std::size_t chunk_rows = 256;
 using Chunk = std::array<float, chunk_rows>;
 
 template <typename Function>
@@ -110,7 +111,9 @@ bool is_well_formed(const Formula& formula, std::size_t input_count) {
   return depth == 1 && formula.steps.size() <= max_formula_steps;
 }
 
-void evaluate(const Formula& formula, std::span<const float* const> inputs, std::span<float> result) {
+namespace {
+
+LIMNO_VECTORISED void run_steps(const Formula& formula, std::span<const float* const> inputs, std::span<float> result) {
   // A well-formed program spends a step on joining each value after the first.
   std::array<Chunk, max_formula_steps / 2 + 1> stack;
   for (std::size_t start = 0; start < result.size(); start += chunk_rows) {
@@ -125,6 +128,12 @@ void evaluate(const Formula& formula, std::span<const float* const> inputs, std:
     }
     std::copy_n(stack[0].data(), count, result.data() + start);
   }
+}
+
+}  // namespace
+
+void evaluate(const Formula& formula, std::span<const float* const> inputs, std::span<float> result) {
+  run_steps(formula, inputs, result);
 }
 
 }  // namespace limno

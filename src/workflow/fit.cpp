@@ -9,18 +9,23 @@
 
 namespace limno {
 
-FitResult fit_table(const Table& table, const Columns& columns, const FitOptions& options, const Observer& observer) {
+Model fit_study(const Study& study, const FitOptions& options, const std::string& source, const Observer& observer) {
   const Pipeline pipeline = make_pipeline(options.recipe, options.settings);
-  PreparedStudy prepared = prepare_study(table, columns, options, observer);
-  const Study& study = prepared.study;
   const Progress progress = observer.begin("Fitting " + study.target.name);
-  FitResult result{.model = with_place(table.source, [&] { return train(pipeline, study, options.seed, progress); }),
-                   .records = std::move(prepared.records),
-                   .left_out = std::move(prepared.left_out),
-                   .floored = prepared.floored};
-  result.model.recipe = options.recipe;
-  result.model.settings = options.settings;
-  return result;
+  Model model = with_place(source, [&] { return train(pipeline, study, options.seed, progress); });
+  model.recipe = options.recipe;
+  model.settings = options.settings;
+  return model;
+}
+
+FitResult fit_table(const Table& table, const Columns& columns, const FitOptions& options, const Observer& observer) {
+  // A bad setting is named before a bad table.
+  make_pipeline(options.recipe, options.settings);
+  PreparedStudy prepared = prepare_study(table, columns, options, observer);
+  return {.model = fit_study(prepared.study, options, table.source, observer),
+          .records = std::move(prepared.records),
+          .left_out = std::move(prepared.left_out),
+          .floored = prepared.floored};
 }
 
 FitResult fit_to_file(const Path& table_path, const TableOptions& table_options, const FitOptions& options,

@@ -11,6 +11,8 @@
 
 namespace limno {
 
+struct Study;
+
 struct FitOptions {
   std::string target;
   std::string recipe = "auto";
@@ -35,6 +37,9 @@ struct FitResult {
   /// How many samples had a band raised to the floor.
   std::size_t floored = 0;
 };
+
+/// `source` is for messages.
+Model fit_study(const Study& study, const FitOptions& options, const std::string& source, const Observer& observer);
 
 FitResult fit_table(const Table& table, const Columns& columns, const FitOptions& options,
                     const Observer& observer = {});

@@ -48,10 +48,12 @@ std::optional<std::size_t> identify(const Model& model, const MapOptions& option
                                     std::vector<std::string>& warnings) {
   const Image& image = scenery.image();
   const FlightFinder finder(model.flights);
-  std::optional<std::size_t> named = finder.find(options.flight, std::nullopt);
+  std::optional<std::size_t> named =
+      options.flight_is_stranger ? std::nullopt : finder.find(options.flight, std::nullopt);
   if (model.flights.empty() || (options.flight_is_certain && named)) return named;
   // An image on which samples cannot be placed is simply not recognised.
   const Rows shown = attempt([&] { return recognise(model, options, scenery); }).value_or(Rows());
+  if (options.flight_is_stranger && shown.size() == 1) return shown.front();
   // Where flights share a name, the spectra or the date tell them apart.
   for (const std::size_t flight : shown) {
     if (fold(model.flights[flight].label()) == fold(options.flight)) return flight;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/observer.hpp"
-#include "model/model.hpp"
+#include "findings/sketch.hpp"
 #include "raster/image.hpp"
 #include "report/colours.hpp"
 
@@ -21,6 +21,8 @@ struct MapOptions {
   std::string flight;
   /// The name came from matching this image, and needs no checking.
   bool flight_is_certain = false;
+  /// That name means nothing to the model, which knows the flight only if it shows its very samples.
+  bool flight_is_stranger = false;
   /// Also map the chance of a value above it.
   std::optional<double> limit;
   /// Over what the model records.
@@ -35,6 +37,11 @@ struct MapOptions {
 struct MapFiles {
   explicit MapFiles(const Path& estimate_path);
   [[nodiscard]] std::vector<Path> all(bool with_exceedance) const;
+
+  /// Nothing of an older map may outlive it: not its chances, and not what a GIS keeps beside a raster.
+  void retire_from(Staging& staging) const;
+  /// That, and adds the new files.
+  void stage_in(Staging& staging, bool with_exceedance) const;
 
   Path estimate;
   Path interval;
@@ -71,6 +78,7 @@ struct MapResult {
   double highest = 0;
   /// The 2nd and 98th percentiles, from a picture-sized sample of the pixels.
   ColourScale scale;
+  MapSketch sketch{0};
 
   [[nodiscard]] std::size_t count(Flags flag) const {
     return flagged.at(static_cast<std::size_t>(std::countr_zero(flag)));
@@ -84,6 +92,20 @@ struct MapResult {
 /// skill there, or the water is unlike its samples. An image with no believable water is a failure.
 std::expected<MapResult, std::string> map_image(const Model& model, const MapOptions& options, Staging& staging,
                                                 const Path& name, const Observer& observer);
+
+struct MapJob {
+  const Model* model = nullptr;
+  std::optional<double> limit;
+  /// Where to write.
+  MapFiles files;
+  std::function<void(const std::string&)> warn;
+};
+
+/// Whether two models see an image alike, so that one reading of it serves both.
+bool can_map_together(const Model& one, const Model& other);
+/// As `map_image`, for each of several such models. The limit in `options` is not used.
+std::vector<std::expected<MapResult, std::string>> map_together(std::span<const MapJob> jobs, const MapOptions& options,
+                                                                const Progress& progress);
 
 /// `limno map`.
 MapResult map_to_file(const Path& model_path, const MapOptions& options, const Path& output,

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/parallel.hpp"
+
 namespace limno {
 namespace {
 
@@ -37,18 +39,27 @@ MapLayers::MapLayers(const MapFiles& files, const Model& model, std::optional<do
 
 void MapLayers::write(Window tile, MappedTile& mapped) {
   if (mapped.tally.count(flag::no_data) < tile.size()) flags_.write(tile, 0, mapped.flags);
-  if (mapped.tally.mapped == 0) return;
+  if (mapped.tally.count(flag::no_data) == tile.size()) flags_.skip(tile);
+  if (mapped.tally.mapped == 0) {
+    for (CogWriter* writer : measurements()) writer->skip(tile);
+    return;
+  }
   estimate_.write(tile, 0, mapped.values.column(output::estimate));
   interval_.write(tile, 0, mapped.values.column(output::lower));
   interval_.write(tile, 1, mapped.values.column(output::upper));
   if (exceedance_) exceedance_->write(tile, 0, mapped.values.column(exceedance_column));
 }
 
-void MapLayers::finish(const Progress& progress) {
-  estimate_.finish([&](double done) { progress(0.3 * done); });
-  interval_.finish([&](double done) { progress(0.3 + 0.6 * done); });
-  if (exceedance_) exceedance_->finish();
-  flags_.finish([&](double done) { progress(0.9 + 0.1 * done); });
+std::vector<CogWriter*> MapLayers::measurements() {
+  std::vector writers{&interval_, &estimate_};
+  if (exceedance_) writers.push_back(&*exceedance_);
+  return writers;
+}
+
+void MapLayers::finish() {
+  std::vector<CogWriter*> writers = measurements();
+  writers.push_back(&flags_);
+  parallel_for(writers.size(), [&](std::size_t index) { writers[index]->finish(); });
 }
 
 }  // namespace limno

@@ -15,9 +15,11 @@ class MapLayers {
 
   /// From any thread.
   void write(Window tile, MappedTile& mapped);
-  void finish(const Progress& progress);
+  void finish();
 
  private:
+  std::vector<CogWriter*> measurements();
+
   CogWriter estimate_;
   CogWriter interval_;
   CogWriter flags_;

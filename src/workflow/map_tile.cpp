@@ -4,26 +4,47 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace limno {
 namespace {
 
 constexpr std::size_t probes_wanted = 4000;
 
-void give_value(const Predictions& predictions, std::size_t row, std::size_t pixel, MappedTile& tile) {
-  Tally& tally = tile.tally;
-  for (std::size_t o = 0; o <= output::upper; ++o) tile.values[pixel, o] = predictions.values[row, o];
-  if (!predictions.exceedance.empty()) {
-    const float chance = tile.values[pixel, exceedance_column] = predictions.exceedance[row];
-    tally.likely_above += chance > 0.5F ? 1 : 0;
-    tally.very_likely_above += chance > 0.9F ? 1 : 0;
+/// Four sums, whose additions overlap.
+double sum_of(std::span<const float> values) {
+  std::array<double, 4> sums{};
+  for (std::size_t at = 0; at + 4 <= values.size(); at += 4) {
+    for (std::size_t lane = 0; lane < 4; ++lane) sums[lane] += values[at + lane];
   }
-  const float estimate = predictions.values[row, output::estimate];
-  ++tally.mapped;
-  tally.extrapolated += predictions.flags[row] & flag::unsupported ? 1 : 0;
-  tally.sum += estimate;
-  tally.lowest = std::min(tally.lowest, estimate);
-  tally.highest = std::max(tally.highest, estimate);
+  return std::accumulate(values.end() - static_cast<std::ptrdiff_t>(values.size() % 4), values.end(),
+                         sums[0] + sums[1] + sums[2] + sums[3]);
+}
+
+/// `rows` has each pixel's row of `from`, or -1.
+void spread(std::span<const float> from, std::span<const std::int32_t> rows, std::span<float> to) {
+  for (std::size_t at = 0; at < rows.size(); ++at)
+    to[at] = rows[at] < 0 ? std::numeric_limits<float>::quiet_NaN() : from[static_cast<std::size_t>(rows[at])];
+}
+
+void tally_values(const Matrix& values, Tally& tally) {
+  double sum = 0;
+  float lowest = tally.lowest;
+  float highest = tally.highest;
+  for (const float estimate : values.column(output::estimate)) {
+    if (std::isnan(estimate)) continue;
+    sum += estimate;
+    lowest = std::min(lowest, estimate);
+    highest = std::max(highest, estimate);
+  }
+  tally.sum = sum;
+  tally.lowest = lowest;
+  tally.highest = highest;
+  if (values.columns() <= exceedance_column) return;
+  tally.likely_above = static_cast<std::size_t>(
+      std::ranges::count_if(values.column(exceedance_column), [](float chance) { return chance > 0.5F; }));
+  tally.very_likely_above = static_cast<std::size_t>(
+      std::ranges::count_if(values.column(exceedance_column), [](float chance) { return chance > 0.9F; }));
 }
 
 }  // namespace
@@ -46,41 +67,46 @@ void Tally::add(const Tally& other) {
 
 std::size_t Tally::count(Flags flag) const { return flagged.at(static_cast<std::size_t>(std::countr_zero(flag))); }
 
-MappedTile TileMapper::map(Window tile, Window whole_tile) const {
-  const Patch patch = scene->read(window_reach(*footprint, tile));
-  auto [spectra, centres, row_of] = window_spectra(patch, tile, *footprint, bands);
+MappedTile TileMapper::map(const Patch& patch, const WindowSpectra& found, Window tile, Window whole_tile) const {
+  const auto& [as_read, centres, row_of] = found;
+  const std::size_t bands = as_read.columns();
+  Matrix spectra = as_read;
   if (anchored) places->append_to(spectra, centres);
   Predictions predictions = predictor->predict(spectra);
   if (places) places->flag_far(centres, predictions.flags);
 
   const bool has_limit = !predictions.exceedance.empty();
-  const int probe_step = 1 + static_cast<int>(std::sqrt(scene->grid().whole().size() / probes_wanted));
+  const int probe_step = 1 + static_cast<int>(std::sqrt(image.size() / probes_wanted));
   MappedTile result{.values = Matrix(whole_tile.size(), exceedance_column + (has_limit ? 1 : 0)),
                     .flags = std::vector(whole_tile.size(), flag::no_data)};
-  for (std::size_t o = 0; o < result.values.columns(); ++o)
-    std::ranges::fill(result.values.column(o), std::numeric_limits<float>::quiet_NaN());
   Tally& tally = result.tally;
   tally.spectra = spectra.rows();
-  for (std::size_t band = 0; band < bands; ++band)
-    tally.band_sums.push_back(std::accumulate(spectra.column(band).begin(), spectra.column(band).end(), 0.0));
+  for (std::size_t band = 0; band < bands; ++band) tally.band_sums.push_back(sum_of(spectra.column(band)));
 
+  std::vector<std::int32_t> shown(whole_tile.size(), -1);
   for (int y = tile.y; y < tile.y + tile.height; ++y) {
-    const bool is_probed = y % probe_step == 0;
-    for (int x = tile.x; x < tile.x + tile.width; ++x) {
-      const std::int32_t spectrum = row_of[tile.index(x, y)];
-      const auto row = static_cast<std::size_t>(spectrum);
-      const std::size_t at = whole_tile.index(x, y);
-      const Flags flags = patch.flags[patch.window.index(x, y)] | (spectrum < 0 ? 0 : predictions.flags[row]);
-      result.flags[at] = flags;
+    const std::int32_t* rows = &row_of[tile.index(tile.x, y)];
+    const Flags* masks = &patch.flags[patch.window.index(tile.x, y)];
+    const std::size_t first = whole_tile.index(tile.x, y);
+    for (std::size_t x = 0; std::cmp_less(x, tile.width); ++x) {
+      const Flags flags = result.flags[first + x] =
+          masks[x] | (rows[x] < 0 ? 0 : predictions.flags[static_cast<std::size_t>(rows[x])]);
+      shown[first + x] = flags & withhold ? -1 : rows[x];
       for (unsigned rest = flags; rest != 0; rest &= rest - 1)
         ++tally.flagged[static_cast<std::size_t>(std::countr_zero(rest))];
-      if (spectrum < 0) continue;
-      ++tally.water;
-      if (flags & withhold) continue;
-      give_value(predictions, row, at, result);
-      if (is_probed && x % probe_step == 0) tally.probes.push_back({x, y});
+      if ((flags & flag::unsupported) != 0 && shown[first + x] >= 0) ++tally.extrapolated;
+    }
+    for (int x = (tile.x + probe_step - 1) / probe_step * probe_step; y % probe_step == 0 && x < tile.x + tile.width;
+         x += probe_step) {
+      if (shown[whole_tile.index(x, y)] >= 0) tally.probes.push_back({x, y});
     }
   }
+  const auto is_row = [](std::int32_t row) { return row >= 0; };
+  tally.water = static_cast<std::size_t>(std::ranges::count_if(row_of, is_row));
+  tally.mapped = static_cast<std::size_t>(std::ranges::count_if(shown, is_row));
+  for (std::size_t o = 0; o <= output::upper; ++o) spread(predictions.values.column(o), shown, result.values.column(o));
+  if (has_limit) spread(predictions.exceedance, shown, result.values.column(exceedance_column));
+  tally_values(result.values, tally);
   return result;
 }
 

@@ -9,7 +9,7 @@
 namespace limno {
 
 /// Counts and sums over pixels. Tiles' tallies are added in order, so the total does not depend on timing.
-struct Tally {
+struct TallyCounts {
   std::array<std::size_t, flag_meanings.size()> flagged{};
   std::size_t water = 0;
   std::size_t mapped = 0;
@@ -21,6 +21,9 @@ struct Tally {
   float highest = -std::numeric_limits<float>::infinity();
   /// Of the spectra that the model was given, to explain an image that is unlike the samples.
   std::size_t spectra = 0;
+};
+
+struct Tally : TallyCounts {
   std::vector<double> band_sums;
   /// The mapped ones among a lattice of a few thousand pixels.
   std::vector<Pixel> probes;
@@ -41,18 +44,17 @@ struct MappedTile {
 
 /// Everything that mapping one tile needs; shared by all threads.
 struct TileMapper {
-  const Scene* scene;
-  const Footprint* footprint;
+  Window image;
   const Predictor* predictor;
   /// On a sampled flight whose samples have positions, and otherwise null.
   const PixelPlaces* places;
   bool anchored;
-  std::size_t bands;
+
   /// The flags that cost a pixel its value.
   Flags withhold;
 
   /// `tile` is the part of `whole_tile` that is on the image.
-  [[nodiscard]] MappedTile map(Window tile, Window whole_tile) const;
+  [[nodiscard]] MappedTile map(const Patch& patch, const WindowSpectra& found, Window tile, Window whole_tile) const;
 };
 
 }  // namespace limno

@@ -25,10 +25,37 @@ struct Search {
   std::optional<Miss> miss;
 };
 
+/// A fault in the image shows when it is opened again.
 FlightIdentity identify(const Flight& flight) {
-  const Image image(flight.image, flight.image_options);
-  return {.name = flight.name.empty() ? name_of(flight.image) : flight.name,
-          .date = flight.date ? flight.date : image.date()};
+  const auto date = flight.date ? flight.date : attempt([&] {
+                                                  return Image(flight.image, flight.image_options).date();
+                                                }).value_or(find_date(flight.image.filename().string()));
+  return {.name = flight.name.empty() ? name_of(flight.image) : flight.name, .date = date};
+}
+
+/// Opens a flight, and lets `look` at it.
+MatchedFlight open_flight(const Flight& given, const MatchOptions& options, const Observer& observer,
+                          const std::function<void(const Scenery&, const MatchedFlight&)>& look) {
+  const auto [name, date] = identify(given);
+  MatchedFlight flight{.name = name, .date = date};
+  const auto opened = attempt([&] {
+    const Scenery scenery(given.image, given.image_options, given.water, options.preparation);
+    std::ranges::for_each(scenery.warnings(), observer.warn);
+    flight.wavelengths_nm = wavelengths_of(scenery.image().spectral_bands());
+    flight.grid = scenery.grid();
+    look(scenery, flight);
+  });
+  if (!opened && !options.outlasts_bad_flights) fail("{}", opened.error());
+  if (!opened) flight.failure = opened.error();
+  return flight;
+}
+
+void give_up_flight(std::size_t flight, const std::string& name, std::vector<Search>& searches) {
+  for (Search& search : searches) {
+    std::erase_if(search.sightings, [&](const auto& one) { return one.first.flight == flight; });
+    if (std::ranges::contains(search.candidates, flight, &Candidate::flight))
+      search.miss = Miss{.reason = fmt::format("its flight, {}, failed", name)};
+  }
 }
 
 std::vector<Search> start_searches(const Positions& positions, const Pairing& pairing) {
@@ -52,6 +79,11 @@ void search_flight(const Sampler& sampler, std::size_t flight, std::vector<Searc
     if (!sighting && (!search.miss || sighting.error().distance_m < search.miss->distance_m))
       search.miss = sighting.error();
   }
+}
+
+const MatchedFlight* first_sound(const std::vector<MatchedFlight>& flights) {
+  const auto found = std::ranges::find(flights, "", &MatchedFlight::failure);
+  return found == flights.end() ? nullptr : &*found;
 }
 
 void require_same_bands(const MatchedFlight& flight, const MatchedFlight& first) {
@@ -84,12 +116,16 @@ std::pair<Candidate, Sighting> choose(const Search& search, const std::vector<Ma
   });
 }
 
-[[noreturn]] void fail_no_match(const Table& sheet, const std::vector<LeftOut>& left_out, const std::string& crs) {
+[[noreturn]] void fail_no_match(const Table& sheet, const MatchResult& result) {
+  for (const MatchedFlight& flight : result.flights) {
+    if (!flight.failure.empty()) fail("{}", flight.failure);
+  }
+  const std::vector<LeftOut>& left_out = result.left_out;
   const LeftOut typical = typical_of(left_out);
   fail(
       "{}: none of the {} is on valid water in the imagery. For example {}: {}. The positions were read as {}; "
       "check them, the dates and the image",
-      sheet.source, counted(left_out.size(), "sample"), typical.label(), typical.reason, crs);
+      sheet.source, counted(left_out.size(), "sample"), typical.label(), typical.reason, result.crs);
 }
 
 /// What is kept of a flight's image once it is closed.
@@ -153,7 +189,17 @@ void adopt_names(const MatchOptions& options, const Columns& columns, std::vecto
 }  // namespace
 
 MatchResult match_samples(const MatchOptions& options, const Observer& observer) {
-  const Table sheet = read_table(options.samples, options.table);
+  return match_sheet(read_table(options.samples, options.table), options, observer);
+}
+
+std::vector<MatchedFlight> open_flights(const MatchOptions& options, const Observer& observer) {
+  std::vector<MatchedFlight> flights;
+  for (const Flight& given : options.flights)
+    flights.push_back(open_flight(given, options, observer, [](const Scenery&, const MatchedFlight&) {}));
+  return flights;
+}
+
+MatchResult match_sheet(const Table& sheet, const MatchOptions& options, const Observer& observer) {
   const Columns columns(sheet, options.table.units);
   std::ranges::for_each(columns.warnings(), observer.warn);
   for (std::size_t column = 0; column < columns.size(); ++column) columns.require_plausible(column);
@@ -168,20 +214,18 @@ MatchResult match_samples(const MatchOptions& options, const Observer& observer)
   std::vector<Seen> seen;
   const Progress progress = observer.begin("Matching samples");
   for (std::size_t flight = 0; flight < identities.size(); ++flight) {
-    const Flight& given = options.flights[flight];
-    const Scenery scenery(given.image, given.image_options, given.water, options.preparation);
-    if (!options.preparation.to_camera.empty() && !scenery.image().is_convolved())
-      fail("{}: its bands are too broad to convolve to those of {}. Leave out --to-camera", scenery.image().name(),
-           options.preparation.to_camera);
-    std::ranges::for_each(scenery.warnings(), observer.warn);
-    const Sampler sampler(scenery, positions.crs);
-    result.flights.push_back({.name = identities[flight].name,
-                              .date = identities[flight].date,
-                              .wavelengths_nm = wavelengths_of(scenery.image().spectral_bands()),
-                              .grid = scenery.grid()});
-    seen.push_back({.water = sampler.scattered_water(), .green = scenery.levels().green});
-    require_same_bands(result.flights.back(), result.flights.front());
-    search_flight(sampler, flight, searches);
+    seen.emplace_back();
+    result.flights.push_back(open_flight(
+        options.flights[flight], options, observer, [&](const Scenery& scenery, const MatchedFlight& opened) {
+          if (!options.preparation.to_camera.empty() && !scenery.image().is_convolved())
+            fail("{}: its bands are too broad to convolve to those of {}. Leave out --to-camera",
+                 scenery.image().name(), options.preparation.to_camera);
+          if (const MatchedFlight* first = first_sound(result.flights)) require_same_bands(opened, *first);
+          const Sampler sampler(scenery, positions.crs);
+          search_flight(sampler, flight, searches);
+          seen.back() = {.water = sampler.scattered_water(), .green = scenery.levels().green};
+        }));
+    if (!result.flights.back().failure.empty()) give_up_flight(flight, result.flights.back().name, searches);
     progress(static_cast<double>(flight + 1) / static_cast<double>(identities.size()));
   }
 
@@ -206,7 +250,7 @@ MatchResult match_samples(const MatchOptions& options, const Observer& observer)
                         .degrees = to_degrees(search.position).value_or(search.position),
                         .sighting = sighting});
   }
-  if (matchups.empty()) fail_no_match(sheet, result.left_out, result.crs);
+  if (matchups.empty()) fail_no_match(sheet, result);
   for (std::size_t flight = 0; flight < identities.size(); ++flight)
     pairing.require_one_survey(flight, by_position_only[flight]);
 
@@ -216,8 +260,8 @@ MatchResult match_samples(const MatchOptions& options, const Observer& observer)
     if (result.flights[flight].samples > 0) distances[flight] = water_distance_m(result, flight, seen[flight]);
   }
   for (std::size_t i = 0; i < matchups.size(); ++i) matchups[i].water_distance_m = distances[result.places[i].flight];
-  result.matchups =
-      matchup_table(sheet, columns, matchups, result.flights.front().wavelengths_nm, options.preparation, observer);
+  result.matchups = matchup_table(sheet, columns, matchups, first_sound(result.flights)->wavelengths_nm,
+                                  options.preparation, observer);
   return result;
 }
 

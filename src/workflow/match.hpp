@@ -29,14 +29,17 @@ struct MatchOptions {
   Preparation preparation{.radius_m = default_radius_m};
   /// The most days between a sample and its flight.
   int max_days = 3;
+  /// A flight that cannot be read then gets its failure, and its samples are left out.
+  bool outlasts_bad_flights = false;
 };
 
 struct MatchedFlight {
   std::string name;
   std::optional<Date> date;
   std::vector<double> wavelengths_nm;
-  Grid grid;
+  Grid grid{.placement = Placement{Crs::none()}};
   std::size_t samples = 0;
+  std::string failure;
 };
 
 /// Where a row of the matchup table is.
@@ -65,6 +68,11 @@ inline constexpr const char* water_distance_column = "water_to_sample_m";
 
 /// Pairs each sample with a flight and a spectrum. Fails if none can be paired.
 MatchResult match_samples(const MatchOptions& options, const Observer& observer = {});
+
+/// The same, for samples that are read already.
+MatchResult match_sheet(const Table& sheet, const MatchOptions& options, const Observer& observer);
+/// The flights as matching would give them, where there are no samples.
+std::vector<MatchedFlight> open_flights(const MatchOptions& options, const Observer& observer);
 
 /// The files that matching reads.
 std::vector<Path> input_files(const MatchOptions& options);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "raster/pixel_loops.hpp"
 
 namespace limno {
 
@@ -13,7 +14,7 @@ Predictor::Predictor(const Model& model, const Use& use, std::optional<double> l
       shift_(model.target.shift),
       validation_(&use.validation),
       limit_(limit),
-      engine_(use.graph) {}
+      engine_(use.graph, Arithmetic::fused) {}
 
 Flags Predictor::judge(const Matrix& values, std::size_t row, Flags flags) const {
   const float estimate = values[row, output::estimate];
@@ -26,32 +27,20 @@ Flags Predictor::judge(const Matrix& values, std::size_t row, Flags flags) const
   return flags | (level > sampled_.to ? flag::looks_higher : 0) | (level < sampled_.from ? flag::looks_lower : 0);
 }
 
-float Predictor::exceedance(double limit, double estimate, double upper) const {
-  if (std::isnan(estimate)) return NAN;
-  if (limit < 0 && sampled_.from >= 0) return 1;
-  const auto above_estimate = [&](double value) {
-    return std::log(std::max(value + shift_, 0.0) / (estimate + shift_));
-  };
-  return static_cast<float>(chance_above(*validation_, above_estimate(limit) / std::max(above_estimate(upper), 1e-9)));
-}
-
 Predictions Predictor::predict(Matrix& inputs) const {
   std::vector<Flags> flags(inputs.rows());
   for (std::size_t c = 0; c < inputs_.size(); ++c) {
-    const InputRange range = trusted_range(inputs_[c]);
-    const bool is_band = inputs_[c].wavelength_nm.has_value();
-    const std::span<float> values = inputs.column(c);
-    for (std::size_t row = 0; row < values.size(); ++row) {
-      if (is_band) flags[row] |= apply_floor(values[row]);
-      flags[row] |= range.contains(values[row]) ? 0 : flag::beyond_samples;
-    }
+    if (inputs_[c].wavelength_nm) floor_band(inputs.column(c), flags);
+    flag_beyond(inputs.column(c), trusted_range(inputs_[c]).from, trusted_range(inputs_[c]).to, flags);
   }
   Predictions predictions{.values = engine_.predict(inputs), .flags = std::move(flags)};
   for (std::size_t row = 0; row < inputs.rows(); ++row) {
     const Matrix& values = predictions.values;
     predictions.flags[row] = judge(values, row, predictions.flags[row]);
     if (limit_)
-      predictions.exceedance.push_back(exceedance(*limit_, values[row, output::estimate], values[row, output::upper]));
+      predictions.exceedance.push_back(
+          static_cast<float>(exceedance(*validation_, shift_, sampled_.from >= 0, *limit_,
+                                        values[row, output::estimate], values[row, output::upper])));
   }
   return predictions;
 }

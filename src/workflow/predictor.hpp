@@ -26,7 +26,6 @@ class Predictor {
 
  private:
   [[nodiscard]] Flags judge(const Matrix& values, std::size_t row, Flags flags) const;
-  [[nodiscard]] float exceedance(double limit, double estimate, double upper) const;
 
   std::vector<Input> inputs_;
   InputRange sampled_;

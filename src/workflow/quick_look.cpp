@@ -21,21 +21,6 @@ std::vector<BandInfo> colour_bands(const Image& image) {
   return {bands[0], bands[std::min(1UZ, bands.size() - 1)], bands[std::min(2UZ, bands.size() - 1)]};
 }
 
-/// One stretch for all three bands keeps the colours true, and the root shows dark water.
-std::vector<Rgba> true_colours(const Matrix& values) {
-  std::vector<double> finite;
-  for (std::size_t band = 0; band < 3; ++band)
-    std::ranges::copy_if(values.column(band), std::back_inserter(finite),
-                         [](float value) { return std::isfinite(value); });
-  const double top = finite.empty() ? 1 : std::max(1e-12, quantile(finite, 0.98));
-  std::vector<Rgba> pixels(values.rows(), mask_colours.front().colour);
-  for (std::size_t i = 0; i < pixels.size(); ++i) {
-    for (std::size_t band = 0; band < 3 && !std::isnan(values[i, 0] + values[i, 1] + values[i, 2]); ++band)
-      pixels[i].at(band) = static_cast<std::uint8_t>(255 * std::sqrt(std::clamp(values[i, band] / top, 0.0, 1.0)));
-  }
-  return pixels;
-}
-
 Picture side_by_side(const std::vector<std::vector<Rgba>>& panels, Window cells) {
   constexpr int gap = 10;
   const int zoom = std::max(1, longest_side / std::max(cells.width, cells.height));
@@ -80,7 +65,8 @@ QuickLook quick_look(const Image& image, const Scenery* scenery, const Progress&
   for_each_tile(tiling, read_tile, progress);
 
   QuickLook look;
-  std::vector<std::vector<Rgba>> panels{true_colours(values)};
+  std::vector<std::vector<Rgba>> panels{
+      true_colours({values.column(0), values.column(1), values.column(2)}, mask_colours.front().colour)};
   if (scene) {
     look.shares.resize(mask_colours.size());
     panels.emplace_back();

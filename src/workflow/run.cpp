@@ -1,15 +1,17 @@
 #include "workflow/run.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/error.hpp"
-#include "core/progress_parts.hpp"
 #include "core/text.hpp"
+#include "geo/features.hpp"
 #include "model/explain.hpp"
-#include "model/model_file.hpp"
-#include "validate/train.hpp"
+#include "report/viewer.hpp"
+#include "spectra/bands.hpp"
+#include "workflow/assessment.hpp"
+#include "workflow/finding_files.hpp"
 #include "workflow/map.hpp"
-#include "workflow/preview.hpp"
 
 namespace limno {
 namespace {
@@ -23,171 +25,164 @@ std::string slug(const std::string& name) {
   return words.empty() ? "unnamed" : words;
 }
 
-Path map_name(const std::string& flight, const Target& target) {
-  return Path("maps") / fmt::format("{}_{}.tif", slug(flight), slug(target.name));
-}
-
-std::vector<SampleMark> marks_on(std::size_t flight, const MatchResult& matched, const FitResult& fitted,
-                                 const MapPreview& preview) {
+std::vector<SampleMark> marks_on(std::size_t flight, const ProjectModel& model, const Locator& locator) {
   std::vector<SampleMark> marks;
-  for (std::size_t i = 0; i < fitted.records.size(); ++i) {
-    const MatchedPlace& place = matched.places[fitted.records[i]];
-    const HeldOutSample& sample = fitted.model.general.validation.samples[i];
-    if (place.flight != flight) continue;
-    marks.push_back({.id = sample.id,
-                     .position = to_preview(place.pixel, matched.flights[flight].grid, preview),
-                     .observed = sample.observed});
+  for (const Observation& one : model.observations) {
+    const std::optional<Point> cell = one.flight == flight ? locator.pixel_of(one.degrees) : std::nullopt;
+    if (cell) marks.push_back({.id = one.name, .position = *cell, .observed = one.value, .is_sample = one.is_sample});
   }
   return marks;
 }
 
-ReportMap describe_map(const MapResult& map, const MatchResult& matched, std::size_t flight, const FitResult& fitted,
-                       const Staging& staging) {
-  const MatchedFlight& known = matched.flights[flight];
-  MapPreview preview = read_preview(MapFiles(staging.scratch(map.files.estimate)), known.grid);
-  std::vector<SampleMark> marks = marks_on(flight, matched, fitted, preview);
-  return {.flight = known.name,
-          .date = known.date.transform(iso).value_or(""),
-          .file = map.files.estimate.string(),
-          .preview = std::move(preview),
-          .samples = std::move(marks),
-          .anchored = map.anchored,
-          .tested = map.tested,
-          .verdict = map.verdict,
-          .mapped_ha = map.hectares(map.mapped),
-          .withheld_ha = map.hectares(map.withheld),
-          .looks_higher_ha = map.hectares(map.count(flag::looks_higher)),
-          .looks_lower_ha = map.hectares(map.count(flag::looks_lower)),
-          .likely_above_ha = map.hectares(map.likely_above),
-          .very_likely_above_ha = map.hectares(map.very_likely_above),
-          .mean = map.mean};
-}
-
-ReportTarget map_target(const Project& project, const MatchResult& matched, FitResult fitted,
-                        std::optional<double> limit, Staging& staging, const Observer& observer) {
-  const Model& model = fitted.model;
-  ReportTarget target{.model_file = fmt::format("models/{}.json", slug(model.target.name)), .limit = limit};
-  write_file(staging.add(target.model_file), to_json(model));
-
-  const std::size_t flights = matched.flights.size();
-  ProgressParts parts(observer.begin("Mapping " + model.target.name), flights);
-  for (std::size_t f = 0; f < flights; ++f) {
-    const Flight& flight = project.match.flights[f];
-    const std::string& name = matched.flights[f].name;
-    const MapOptions options{.image = flight.image,
-                             .image_options = flight.image_options,
-                             .water = flight.water,
-                             .flight = name,
-                             .flight_is_certain = true,
-                             .limit = limit,
-                             .extrapolate = project.extrapolate,
-                             .force = project.force};
-    const Observer part{.warn = observer.warn, .begin = [&](const std::string& /*task*/) { return parts.part(f); }};
-    const auto map = map_image(model, options, staging, map_name(name, model.target), part);
-    parts.part(f)(1);
-    if (!map) {
-      observer.warn(fmt::format("no map of {} for {}: {}", model.target.name, name, map.error()));
-      target.unmapped.push_back({.flight = name, .reason = map.error()});
-      continue;
-    }
-    // One legend for all the flights, so that they can be compared by eye.
-    if (target.maps.empty()) target.scale = map->scale;
-    target.scale.low = std::min(target.scale.low, map->scale.low);
-    target.scale.high = std::max(target.scale.high, map->scale.high);
-    target.maps.push_back(describe_map(*map, matched, f, fitted, staging));
-  }
-  for (const ReportMap& map : target.maps)
-    write_file(staging.scratch(MapFiles(map.file).style), qgis_style(target.scale));
-  target.model = std::move(fitted.model);
-  return target;
-}
-
-/// For each target. A limit may go by any name of its parameter.
-std::vector<std::optional<double>> limits_of(const Project& project, const Columns& columns) {
-  std::vector<std::optional<double>> limits(project.targets.size());
-  for (const auto& [name, limit] : project.limits) {
-    const auto column = columns.find(name);
-    const auto target =
-        std::ranges::find(project.targets, column, [&](const std::string& one) { return columns.find(one); });
-    if (!column || target == project.targets.end())
-      fail("limits has \"{}\", which is not among the targets ({}). Correct it, or take it out", name,
-           join(project.targets));
-    limits[static_cast<std::size_t>(target - project.targets.begin())] = limit;
-  }
-  return limits;
-}
-
-Report describe_survey(const Project& project, const MatchResult& matched) {
-  Report report{.title = project.title,
+class Runner {
+ public:
+  Runner(const Project& project, const Path& folder, Staging& staging, const Observer& outer)
+      : project_(&project),
+        staging_(&staging),
+        cache_(folder, staging),
+        assessment_(project),
+        outer_(&outer),
+        report_{.title = project.title,
                 .simulated = project.simulated,
                 .extrapolated = project.extrapolate,
                 .samples_file = project.match.samples.filename().string(),
-                .sample_count = matched.places.size() + matched.left_out.size(),
-                .matched_count = matched.places.size()};
-  for (std::size_t f = 0; f < matched.flights.size(); ++f) {
-    const MatchedFlight& flight = matched.flights[f];
-    report.flights.push_back({.name = flight.name,
-                              .date = flight.date.transform(iso).value_or(""),
-                              .image = (project.match.flights[f].image / "").parent_path().filename().string(),
-                              .bands = list_bands(flight.wavelengths_nm),
-                              .pixel_m = flight.grid.pixel.width_m,
-                              .samples = flight.samples});
+                .settings = settings_of(project)} {}
+
+  Report run() {
+    const Path report_path = staging_->add(report_name);
+    ProjectModels prepared = prepare_models(*project_, *staging_, cache_, report_, observer());
+    note_inputs();
+    for (const ProjectModel& one : prepared.models) add_target(one);
+    Rows order = all_rows(prepared.flights.size());
+    std::ranges::stable_sort(order, {}, [&](std::size_t f) { return prepared.flights[f].date; });
+    for (const std::size_t f : order) {
+      const auto mapped = maps_of(f, prepared);
+      if (mapped) assessment_.survey(*mapped);
+      if (!mapped) prepared.flights[f].failure = mapped.error();
+    }
+    for (const std::size_t f : order) add_flight(f, prepared);
+    const auto has_failed = [](const ReportFlight& flight) { return !flight.failure.empty(); };
+    if (std::ranges::all_of(report_.flights, has_failed)) fail("{}", report_.flights.front().failure);
+
+    report_.findings = assessment_.finish(report_, observer());
+    for (const ReportTarget& target : report_.targets) {
+      for (const ReportMap& map : target.maps)
+        write_file(staging_->add(MapFiles(map.file).style), qgis_style(target.scale));
+    }
+    for (const Path& other : staging_->others_in("maps")) {
+      if (other.filename().string().ends_with("_flags.tif"))
+        observer().warn(fmt::format(
+            "{} and the files named like it are from an earlier run, and are not in this report", other.string()));
+    }
+    write_finding_files(report_, *staging_);
+    write_file(report_path, to_html(report_));
+    staging_->commit();
+    // A failed flight's drive may only be unplugged.
+    if (std::ranges::none_of(report_.flights, has_failed)) cache_.prune();
+    return std::move(report_);
   }
-  return report;
-}
 
-void note_left_out(Report& report, const std::vector<LeftOut>& samples, const std::string& from) {
-  for (const LeftOut& sample : samples)
-    report.left_out.push_back({.id = sample.id, .place = sample.place, .from = from, .reason = sample.reason});
-}
-
-Report run_staged(const Project& project, Staging& staging, const Observer& outer) {
-  const Path report_path = staging.add(report_name);
-  std::vector<std::string> warnings;
-  const Observer observer{.warn =
-                              [&](const std::string& warning) {
-                                warnings.push_back(warning);
-                                outer.warn(warning);
-                              },
-                          .begin = outer.begin};
-
-  const MatchResult matched = match_samples(project.match, observer);
-  if (matched.places.size() < min_samples && !matched.left_out.empty()) {
-    const LeftOut typical = typical_of(matched.left_out);
-    fail("{}: too few samples: {} matched, {} left out, and at least {} are needed. For example {}: {}",
-         matched.matchups.source, matched.places.size(), matched.left_out.size(), min_samples, typical.label(),
-         typical.reason);
+ private:
+  Observer observer() {
+    const auto warn = [this](const std::string& warning) {
+      if (std::ranges::contains(report_.warnings, warning)) return;
+      report_.warnings.push_back(warning);
+      outer_->warn(warning);
+    };
+    return {.warn = warn, .begin = outer_->begin};
   }
-  write_file(staging.add("matchups.csv"), to_csv(matched.matchups));
-  Report report = describe_survey(project, matched);
-  note_left_out(report, matched.left_out, "every target");
 
-  // Every fit comes before the first map, so that a bad target stops the run in seconds.
-  const Columns columns(matched.matchups);
-  const std::vector<std::optional<double>> limits = limits_of(project, columns);
-  std::vector<FitResult> fits;
-  for (const std::string& target : project.targets) {
-    FitOptions options = project.fit;
-    options.target = target;
-    fits.push_back(fit_table(matched.matchups, columns, options, observer));
-    const Model& model = fits.back().model;
-    note_left_out(report, fits.back().left_out, model.target.name);
-    if (const std::string outliers = explain_outliers(model); !outliers.empty())
-      outer.warn(model.target.name + ": " + outliers);
+  void note_inputs() {
+    std::vector<Path> files{project_->file, project_->monitor};
+    for (const Path& path : {project_->match.samples, project_->zones}) files.append_range(vector_files(path));
+    files.append_range(model_files(*project_));
+    if (project_->standard.contains('.')) files.emplace_back(project_->standard);
+    files.push_back(project_->buoys);
+    for (const Path& file : files) {
+      if (!file.empty()) note_input(file, *project_, cache_, report_);
+    }
   }
-  for (std::size_t t = 0; t < fits.size(); ++t)
-    report.targets.push_back(map_target(project, matched, std::move(fits[t]), limits[t], staging, observer));
 
-  for (const Path& other : staging.others_in("maps")) {
-    if (other.filename().string().ends_with("_flags.tif"))
-      observer.warn(fmt::format("{} and the files named like it are from an earlier run, and are not in this report",
-                                other.string()));
+  void add_target(const ProjectModel& one) {
+    const Target& target = one.model.target;
+    report_.targets.push_back({.model = one.model,
+                               .model_file = fmt::format("models/{}.json", slug(target.name)),
+                               .is_own = one.is_own,
+                               .limit = one.limit,
+                               .shown_limit = one.limit ? one.limit : objective_limit(target, assessment_.standard())});
+    write_file(staging_->add(report_.targets.back().model_file), one.json);
+    if (const std::string outliers = explain_outliers(one.model); one.is_own && !outliers.empty())
+      outer_->warn(target.name + ": " + outliers);
   }
-  report.warnings = std::move(warnings);
-  write_file(report_path, to_html(report));
-  staging.commit();
-  return report;
-}
+
+  /// The second time, it all comes from the cache.
+  std::expected<MappedFlight, std::string> maps_of(std::size_t source, const ProjectModels& prepared) {
+    const MatchedFlight& known = prepared.flights[source];
+    if (!known.failure.empty()) return std::unexpected(known.failure);
+    return attempt([&] {
+      return map_flight(*project_, project_->match.flights[source], known.name, prepared.models, cache_, report_,
+                        observer());
+    });
+  }
+
+  void add_flight(std::size_t source, const ProjectModels& prepared) {
+    const MatchedFlight& known = prepared.flights[source];
+    const Flight& given = project_->match.flights[source];
+    ReportFlight& flight = report_.flights.emplace_back(
+        ReportFlight{.name = known.name,
+                     .date = known.date.transform(iso).value_or(""),
+                     .season = season_of(*project_, source, known.date),
+                     .image = (given.image / "").parent_path().filename().string(),
+                     .bands = known.failure.empty() ? list_bands(known.wavelengths_nm) : "",
+                     .pixel_m = known.grid.pixel.width_m,
+                     .samples = known.samples});
+    const auto mapped = maps_of(source, prepared);
+    if (!mapped) {
+      flight.failure = mapped.error();
+      if (prepared.flights.size() > 1)
+        observer().warn(fmt::format("the flight {} failed, and is left out: {}{}", known.name, mapped.error(),
+                                    project_key_hint(mapped.error())));
+      return;
+    }
+    flight.view = flight_view(mapped->cells, mapped->reflectance);
+    for (std::size_t t = 0; t < prepared.models.size(); ++t) add_map(source, *mapped, t, prepared);
+    assessment_.add(source, *mapped, prepared.models, report_);
+  }
+
+  void add_map(std::size_t source, const MappedFlight& flight, std::size_t t, const ProjectModels& prepared) {
+    const std::string& name = prepared.flights[source].name;
+    const ProjectModel& model = prepared.models[t];
+    ReportTarget& target = report_.targets[t];
+    const MapFiles files(Path("maps") / fmt::format("{}_{}.tif", slug(name), slug(model.model.target.name)));
+    files.retire_from(*staging_);
+    const auto& map = flight.maps[t];
+    if (!map) {
+      observer().warn(fmt::format("no map of {} for {}: {}", model.model.target.name, name, map.error()));
+      target.unmapped.push_back({.flight = name, .reason = map.error()});
+      return;
+    }
+    const std::vector<Path> cached = MapFiles(map->folder / cached_map_name).all(model.limit.has_value());
+    for (const auto& [from, to] : std::views::zip(cached, files.all(model.limit.has_value()))) {
+      if (to != files.style) cache_.publish(from, to);
+    }
+    // One legend for all the flights, so that they can be compared by eye.
+    if (target.maps.empty()) target.scale = map->figures.scale;
+    target.scale.low = std::min(target.scale.low, map->figures.scale.low);
+    target.scale.high = std::max(target.scale.high, map->figures.scale.high);
+    const Validation& validation = (map->figures.is_sampled ? model.model.own_use() : model.model.general).validation;
+    target.maps.push_back({map->figures, report_.flights.size() - 1, files.estimate.string(),
+                           preview_of(map->sketch, flight.cells), marks_on(source, model, Locator(flight.cells)),
+                           map_view(map->sketch, flight.cells, model.model, validation, target.shown_limit,
+                                    prepared.flights.size() * prepared.models.size())});
+  }
+
+  const Project* project_;
+  Staging* staging_;
+  WorkCache cache_;
+  Assessment assessment_;
+  const Observer* outer_;
+  Report report_;
+};
 
 }  // namespace
 
@@ -198,9 +193,9 @@ RunResult run_project(const Path& project_path, const RunOptions& options, const
   project.extrapolate = project.extrapolate || options.extrapolate;
   project.force = project.force || options.force;
   std::vector<Path> inputs = input_files(project.match);
-  inputs.push_back(project_path);
+  inputs.insert(inputs.end(), {project_path, project.zones, project.buoys, project.monitor});
   Staging staging(folder, inputs);
-  auto report = attempt([&] { return run_staged(project, staging, observer); });
+  auto report = attempt([&] { return Runner(project, folder, staging, observer).run(); });
   if (!report) fail("{}{}", report.error(), project_key_hint(report.error()));
   return {.report_path = folder / report_name, .report = std::move(*report)};
 }
@@ -214,7 +209,7 @@ RunResult run_demo(const SurveyOptions& options, const Path& folder, const Obser
   }
   Staging staging(folder);
   const Project project = load_project(write_survey(staging, "survey", options, observer.begin("Simulating a survey")));
-  return {.report_path = folder / report_name, .report = run_staged(project, staging, observer)};
+  return {.report_path = folder / report_name, .report = Runner(project, folder, staging, observer).run()};
 }
 
 }  // namespace limno

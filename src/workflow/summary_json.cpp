@@ -194,11 +194,12 @@ std::string summary_json(const MapResult& result) {
 }
 
 std::string summary_json(const RunResult& result) {
-  const auto target_entry = [](const ReportTarget& target) {
+  const Report& report = result.report;
+  const auto target_entry = [&](const ReportTarget& target) {
     JsonOut json = model_summary(target.model);
     json["model"] = target.model_file;
     json["maps"] = list_of(target.maps, [&](const ReportMap& map) -> JsonOut {
-      return {{"flight", map.flight},
+      return {{"flight", report.flights[map.flight].name},
               {"file", map.file},
               {"anchored", map.anchored},
               {"tested", map.tested},
@@ -213,11 +214,29 @@ std::string summary_json(const RunResult& result) {
     });
     return json;
   };
-  const Report& report = result.report;
+  JsonOut flights = JsonOut::array();
+  for (std::size_t f = 0; f < report.flights.size(); ++f) {
+    const ReportFlight& flight = report.flights[f];
+    const Condition& condition = report.findings.conditions[f];
+    const auto if_graded = [&](const JsonOut& value) { return condition.grade > 0 ? value : JsonOut(); };
+    flights.push_back({{"name", flight.name},
+                       {"date", flight.date},
+                       {"failure", flight.failure.empty() ? JsonOut() : JsonOut(flight.failure)},
+                       {"grade", if_graded(condition.grade)},
+                       {"limiting_parameter", condition.limiting},
+                       {"missing", condition.missing},
+                       {"over_limit_ha", if_graded(condition.over_ha)},
+                       {"not_assessed_ha", if_graded(condition.not_assessed_ha)},
+                       {"trophic_state", condition.trophic_state}});
+  }
   return lay_out({{"report", result.report_path.string()},
                   {"simulated", report.simulated},
                   {"samples", report.sample_count},
                   {"matched", report.matched_count},
+                  {"fitted", report.fitted},
+                  {"mapped", report.mapped},
+                  {"flights", flights},
+                  {"hot_spots", report.findings.hot_spots.size()},
                   {"targets", list_of(report.targets, target_entry)},
                   {"left_out", list_of(report.left_out, [](const ReportLeftOut& sample) -> JsonOut {
                      return {

@@ -182,6 +182,14 @@ std::string summary_text(const RunResult& result) {
     if (!flights.empty())
       unmapped += line(fmt::format("No map of {} for {}; the report says why", model.target.name, join_some(flights)));
   }
+  for (const ReportFlight& flight : report.flights) {
+    if (!flight.failure.empty()) unmapped += line(fmt::format("The flight {} failed: {}", flight.name, flight.failure));
+  }
+  const auto maps = std::ranges::fold_left(report.targets, 0UZ, [](std::size_t sum, const ReportTarget& target) {
+    return sum + target.maps.size() + target.unmapped.size();
+  });
+  if (report.mapped < maps)
+    unmapped += line(fmt::format("Unchanged since the last run: {} of {}", maps - report.mapped, counted(maps, "map")));
   return line(fmt::format("{}{}: matched {} of {} on {}{}", report.title, report.simulated ? " (simulated)" : "",
                           report.matched_count, counted(report.sample_count, "sample"),
                           counted(report.flights.size(), "flight"),

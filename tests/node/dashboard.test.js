@@ -1,21 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
-import { folderFor, mock, needs, serve } from "./support.js";
-
-const executablePath = needs("chromium", "chromium-browser", "google-chrome");
-
-async function open(t, url, viewport) {
-  const browser = await chromium.launch({ executablePath });
-  t.after(() => browser.close());
-  const page = await browser.newPage({ viewport });
-  const seen = { addresses: [], errors: [], loads: 0 };
-  page.on("request", (request) => seen.addresses.push(request.url()));
-  page.on("pageerror", (error) => seen.errors.push(error));
-  page.on("load", () => seen.loads++);
-  await page.goto(url);
-  return { page, seen };
-}
+import { open } from "./browser.js";
+import { folderFor, mock, serve } from "./support.js";
 
 test("a posted reading and its alert appear without a reload, and a name stays text", async (t) => {
   const server = await serve(folderFor(t));

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Usage: archive.sh BUILD PREFIX DIST
+# The program with every library and data file that it needs beyond the C library.
+set -euo pipefail
+build=$1 prefix=$2 dist=$3
+name=limno-$("$build/bin/limno" --version | cut -d ' ' -f 2)-linux-$(uname -m)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+top=$work/$name
+
+cmake --install "$build" --prefix "$top" --component program --strip >/dev/null
+mkdir -p "$top/lib" "$top/share/limno/bundled/licences"
+ldd "$build/bin/limno" | awk -v prefix="$prefix/" 'index($3, prefix) == 1 { print $3 }' | xargs -d '\n' cp --dereference -t "$top/lib"
+# shellcheck disable=SC2016 # The loader expands it.
+patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$top/bin/limno"
+cp -r --dereference "$prefix/share/gdal" "$prefix/share/proj" "$prefix/ssl/cacert.pem" "$top/share/limno/bundled"
+cp -r --dereference "$prefix/share/zoneinfo" "$top/share"
+python "$(dirname "${BASH_SOURCE[0]}")/licences.py" "$prefix" "$top/lib" "$top/share/limno/bundled/licences"
+tar -C "$work" -czf "$work/archive" --owner=0 --group=0 "$name"
+mv "$work/archive" "$dist/$name.tar.gz"
+echo "$dist/$name.tar.gz"

@@ -1,0 +1,5 @@
+name: limno-packaging
+channels:
+  - conda-forge
+dependencies:
+  - rattler-build

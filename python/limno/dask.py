@@ -1,0 +1,66 @@
+"""Maps on a Dask cluster. Every worker, and the caller, must be able to read the images."""
+
+import math
+import tempfile
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+
+from distributed import Client, as_completed
+
+import limno
+from limno._command import Model, Option, PathLike, Summary, model_file, workspace
+
+PIXELS_IN_PART = 8_000_000
+
+
+def _map_part(model: Model, image: PathLike, part: str, options: Mapping[str, Option]) -> bytes:
+    with workspace() as folder, warnings.catch_warnings():
+        # Joining gives each warning once.
+        warnings.simplefilter("ignore", limno.LimnoWarning)
+        limno.map(model, image, folder / "part", part=part, **options)
+        return (folder / "part").read_bytes()
+
+
+def map(
+    client: Client,
+    model: Model | PathLike,
+    image: PathLike,
+    output: PathLike,
+    *,
+    parts: int | None = None,
+    **options: Option,
+) -> Summary:
+    """As `limno.map`, to the byte, with the predicting done by the cluster. Dask redoes the parts of a lost worker."""
+    loaded = model if isinstance(model, Model) else Model.load(model)
+    if parts is None:
+        found = limno.command(
+            "inspect", image, **{key: options.get(key) for key in ("bands", "camera", "scale", "offset", "resolution")}
+        )
+        parts = max(2 * len(client.nthreads()), math.ceil(found["width"] * found["height"] / PIXELS_IN_PART))
+    Path(output).parent.mkdir(parents=True, exist_ok=True)
+    # Nothing else holds a future, so a worker can forget a part once it is here.
+    finished = as_completed(
+        [client.submit(_map_part, loaded, image, f"{n}/{parts}", options, pure=False) for n in range(1, parts + 1)]
+    )
+    with tempfile.TemporaryDirectory(prefix=".limno-partial-", dir=Path(output).parent) as name:
+        paths = {}
+        for future in finished:
+            path = Path(name, str(future.key))
+            path.write_bytes(future.result())
+            paths[future.key] = path
+        return limno.command(
+            "map", model_file(loaded, Path(name)), image, output=output, join=list(paths.values()), **options
+        )
+
+
+def map_flights(
+    client: Client, model: Model | PathLike, outputs: Mapping[PathLike, PathLike], **options: Option
+) -> dict[PathLike, Summary | Exception]:
+    """Map each image to its output, one flight on a worker, which must be able to write there. A failure is returned."""
+    loaded = model if isinstance(model, Model) else Model.load(model)
+    futures = {
+        image: client.submit(limno.map, loaded, image, output, pure=False, **options)
+        for image, output in outputs.items()
+    }
+    return {image: future.exception() or future.result() for image, future in futures.items()}

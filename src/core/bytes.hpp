@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstring>
+#include <span>
+#include <string>
+
+#include "core/error.hpp"
+
+// Numbers as they lie in memory, for working files that only the same version of limno reads.
+
+namespace limno {
+
+template <typename Item>
+void put_bytes(std::span<Item> items, std::string& bytes) {
+  bytes.append(reinterpret_cast<const char*>(items.data()), items.size_bytes());
+}
+
+template <typename Item>
+void take_bytes(std::span<Item> items, std::string_view& bytes) {
+  if (bytes.size() < items.size_bytes()) fail("a working file is cut short. Delete it, and run again");
+  if (!items.empty()) std::memcpy(items.data(), bytes.begin(), items.size_bytes());
+  bytes.remove_prefix(items.size_bytes());
+}
+
+}  // namespace limno

@@ -1,0 +1,208 @@
+// The forms that dominate a map's time, with fused multiply-adds and four vectors of rows in registers.
+
+#include <array>
+#include <numbers>
+
+#include "engine/kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/fused_kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace limno::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, 16>;
+using Vector = hn::Vec<Floats>;
+
+constexpr std::size_t most_rows = 64;
+struct alignas(64) Rows4 {
+  std::array<float, most_rows> at;
+};
+
+/// Four vectors of each input lie together, so that the inner loops follow one pointer.
+void pack_inputs(const Block& block, std::size_t row, std::vector<Rows4>& packed) {
+  packed.resize(std::max<std::size_t>(1, block.inputs.size()));
+  for (std::size_t i = 0; i < block.inputs.size(); ++i)
+    std::copy_n(block.inputs[i] + row, 4 * hn::Lanes(Floats()), packed[i].at.data());
+}
+
+HWY_INLINE void store4(Vector a, Vector b, Vector c, Vector e, float* to) {
+  const Floats d;
+  hn::StoreU(a, d, to);
+  hn::StoreU(b, d, to + hn::Lanes(d));
+  hn::StoreU(c, d, to + 2 * hn::Lanes(d));
+  hn::StoreU(e, d, to + 3 * hn::Lanes(d));
+}
+
+/// Combines each of `count` inputs with its number, into four sums.
+template <typename Add>
+HWY_INLINE void accumulate(const Rows4* inputs, const float* numbers, std::size_t count, Vector& a, Vector& b,
+                           Vector& c, Vector& e, Add add) {
+  const Floats d;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vector number = hn::Set(d, numbers[i]);
+    const float* values = inputs[i].at.data();
+    a = add(hn::Load(d, values), number, a);
+    b = add(hn::Load(d, values + hn::Lanes(d)), number, b);
+    c = add(hn::Load(d, values + 2 * hn::Lanes(d)), number, c);
+    e = add(hn::Load(d, values + 3 * hn::Lanes(d)), number, e);
+  }
+}
+
+struct AddProduct {
+  HWY_INLINE Vector operator()(Vector value, Vector weight, Vector sum) const { return hn::MulAdd(value, weight, sum); }
+};
+
+struct AddSquaredGap {
+  HWY_INLINE Vector operator()(Vector value, Vector coordinate, Vector sum) const {
+    const Vector gap = hn::Sub(value, coordinate);
+    return hn::MulAdd(gap, gap, sum);
+  }
+};
+
+template <bool Rectifies>
+HWY_INLINE void weighted_sums(std::span<const float> weights, float bias, const Rows4* inputs, float* results) {
+  Vector a = hn::Set(Floats(), bias);
+  Vector b = a;
+  Vector c = a;
+  Vector e = a;
+  accumulate(inputs, weights.data(), weights.size(), a, b, c, e, AddProduct());
+  if constexpr (Rectifies)
+    store4(hn::IfThenZeroElse(hn::Lt(a, hn::Zero(Floats())), a), hn::IfThenZeroElse(hn::Lt(b, hn::Zero(Floats())), b),
+           hn::IfThenZeroElse(hn::Lt(c, hn::Zero(Floats())), c), hn::IfThenZeroElse(hn::Lt(e, hn::Zero(Floats())), e),
+           results);
+  if constexpr (!Rectifies) store4(a, b, c, e, results);
+}
+
+void fused_network(const Network& network, const Block& block) {
+  std::vector<std::vector<Rows4>> layers(network.layers.size());
+  for (std::size_t layer = 1; layer < layers.size(); ++layer) layers[layer].resize(network.layers[layer - 1].size());
+  for (std::size_t row = 0; row < block.rows; row += 4 * hn::Lanes(Floats())) {
+    pack_inputs(block, row, layers.front());
+    for (std::size_t layer = 1; layer < layers.size(); ++layer) {
+      Rows4* activation = layers[layer].data();
+      for (const Linear& unit : network.layers[layer - 1])
+        weighted_sums<true>(unit.weights, unit.bias, layers[layer - 1].data(), (activation++)->at.data());
+    }
+    const Linear& last = network.layers.back().front();
+    weighted_sums<false>(last.weights, last.bias, layers.back().data(), block.result + row);
+  }
+}
+
+/// exp(-s) for s from 0, within 2e-7 of 1. It stops falling at 1e-30, short of the slow numbers near zero.
+HWY_INLINE Vector decay(Vector s) {
+  const Floats d;
+  const hn::RebindToUnsigned<Floats> bits;
+  // Adding 1.5 × 2^23 rounds to a whole number, and leaves it in the low bits.
+  const Vector rounder = hn::Set(d, 0x1.8p23F);
+  const Vector power = hn::Mul(s, hn::Set(d, -std::numbers::log2e_v<float>));
+  const Vector biased = hn::Add(power, rounder);
+  const Vector rest = hn::Sub(power, hn::Sub(biased, rounder));
+  // A least-squares fit of 2^x on Chebyshev points from -½ to ½.
+  Vector two_to_rest = hn::MulAdd(rest, hn::Set(d, 0.00132186725F), hn::Set(d, 0.00967169794F));
+  // NOLINTNEXTLINE(modernize-use-std-numbers): the fit is only near ln 2.
+  for (const float coefficient : {0.0555089295F, 0.24022238F, 0.693146856F, 1.0F})
+    two_to_rest = hn::MulAdd(two_to_rest, rest, hn::Set(d, coefficient));
+  return hn::BitCast(d, hn::Add(hn::BitCast(bits, two_to_rest), hn::ShiftLeft<23>(hn::BitCast(bits, biased))));
+}
+
+/// Points go a batch at a time: their distances first, and then their likenesses, whose long chains so overlap.
+template <Falloff Shape>
+void add_likenesses(const Kernel& kernel, const Block& block) {
+  constexpr std::size_t batch = 32;
+  const Floats d;
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t width = block.inputs.size();
+  const Vector gamma = hn::Set(d, kernel.gamma);
+  const Vector farthest = hn::Set(d, Shape == Falloff::gaussian ? 69 : 69 * 69);
+  const auto reach = [&](Vector squared) HWY_ATTR {
+    const Vector scaled = hn::Min(hn::Mul(gamma, squared), farthest);
+    return Shape == Falloff::gaussian ? scaled : hn::Sqrt(scaled);
+  };
+  const auto likeness = [&](const float* at) HWY_ATTR {
+    const Vector s = hn::Load(d, at);
+    const Vector fallen = decay(s);
+    return Shape == Falloff::matern ? hn::MulAdd(s, fallen, fallen) : fallen;
+  };
+  std::vector<Rows4> inputs;
+  std::array<Rows4, batch> reaches;
+  for (std::size_t row = 0; row < block.rows; row += 4 * lanes) {
+    pack_inputs(block, row, inputs);
+    float* sums = block.result + row;
+    weighted_sums<false>(kernel.slopes, kernel.bias, inputs.data(), sums);
+    for (std::size_t first = 0; first < kernel.weights.size(); first += batch) {
+      const std::size_t count = std::min(batch, kernel.weights.size() - first);
+      for (std::size_t point = 0; point < count; ++point) {
+        Vector a = hn::Zero(d);
+        Vector b = a;
+        Vector c = a;
+        Vector e = a;
+        accumulate(inputs.data(), kernel.points.data() + (first + point) * width, width, a, b, c, e, AddSquaredGap());
+        store4(reach(a), reach(b), reach(c), reach(e), reaches[point].at.data());
+      }
+      for (std::size_t at = 0; at < 4 * lanes; at += 2 * lanes) {
+        Vector a = hn::LoadU(d, sums + at);
+        Vector b = hn::LoadU(d, sums + at + lanes);
+        for (std::size_t point = 0; point < count; ++point) {
+          const Vector weight = hn::Set(d, kernel.weights[first + point]);
+          a = hn::MulAdd(weight, likeness(reaches[point].at.data() + at), a);
+          b = hn::MulAdd(weight, likeness(reaches[point].at.data() + at + lanes), b);
+        }
+        hn::StoreU(a, d, sums + at);
+        hn::StoreU(b, d, sums + at + lanes);
+      }
+    }
+  }
+}
+
+void fused_radial(const Kernel& kernel, const Block& block) {
+  if (kernel.falloff == Falloff::gaussian) add_likenesses<Falloff::gaussian>(kernel, block);
+  if (kernel.falloff == Falloff::exponential) add_likenesses<Falloff::exponential>(kernel, block);
+  if (kernel.falloff == Falloff::matern) add_likenesses<Falloff::matern>(kernel, block);
+}
+
+void fused_nearest(const Nearest& form, const Block& block) {
+  const Floats d;
+  std::vector<Rows4> inputs;
+  for (std::size_t row = 0; row < block.rows; row += 4 * hn::Lanes(d)) {
+    pack_inputs(block, row, inputs);
+    Vector least_a = hn::Inf(d);
+    Vector least_b = least_a;
+    Vector least_c = least_a;
+    Vector least_e = least_a;
+    for (std::size_t at = 0; at < form.points.size(); at += block.inputs.size()) {
+      Vector a = hn::Zero(d);
+      Vector b = a;
+      Vector c = a;
+      Vector e = a;
+      accumulate(inputs.data(), form.points.data() + at, block.inputs.size(), a, b, c, e, AddSquaredGap());
+      least_a = hn::Min(least_a, a);
+      least_b = hn::Min(least_b, b);
+      least_c = hn::Min(least_c, c);
+      least_e = hn::Min(least_e, e);
+    }
+    store4(hn::Sqrt(least_a), hn::Sqrt(least_b), hn::Sqrt(least_c), hn::Sqrt(least_e), block.result + row);
+  }
+}
+
+}  // namespace
+}  // namespace limno::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace limno {
+
+HWY_EXPORT(fused_radial);
+HWY_EXPORT(fused_nearest);
+HWY_EXPORT(fused_network);
+
+void run_fused(const Kernel& kernel, const Block& block) { HWY_DYNAMIC_DISPATCH(fused_radial)(kernel, block); }
+void run_fused(const Nearest& nearest, const Block& block) { HWY_DYNAMIC_DISPATCH(fused_nearest)(nearest, block); }
+void run_fused(const Network& network, const Block& block) { HWY_DYNAMIC_DISPATCH(fused_network)(network, block); }
+
+}  // namespace limno
+#endif

@@ -1,0 +1,229 @@
+#include "report/plain_words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "core/text.hpp"
+#include "table/labels.hpp"
+
+namespace limno {
+namespace {
+
+std::string listed(std::vector<std::string> items) {
+  if (items.size() < 2) return join(items);
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return join(items) + " and " + last;
+}
+
+std::string labels_of(std::vector<std::string> names) {
+  for (std::string& name : names) name = label_of(name);
+  return listed(std::move(names));
+}
+
+std::string amount(double value, const Target& target) {
+  return std::string(trim(rounded(value) + " " + target.unit.value_or("")));
+}
+
+const std::string& class_name(int grade, const Standard& standard) {
+  return standard.classes[static_cast<std::size_t>(grade - 1)];
+}
+
+std::string grade_sentences(const Condition& condition, const Standard& standard) {
+  if (condition.grade == 0)
+    return fmt::format("It has no grade, since nothing that {} limits was mapped.", standard.title);
+  std::string text = fmt::format("Its grade is {}{}", grade_text(condition, standard),
+                                 condition.grade > 1 ? ", limited by " + label_of(condition.limiting) : "");
+  if (condition.best != condition.worst)
+    text += fmt::format(" ({} to {} within the error)", class_name(condition.best, standard),
+                        class_name(condition.worst, standard));
+  if (!condition.missing.empty())
+    text +=
+        fmt::format("; {} {} not mapped", labels_of(condition.missing), condition.missing.size() > 1 ? "were" : "was");
+  return text + fmt::format(". Of {} ha of water, {} ha is over the limit and {} ha is not assessed.",
+                            hectares_text(condition.water_ha), hectares_text(condition.over_ha),
+                            hectares_text(condition.not_assessed_ha));
+}
+
+std::string newest_text(const Report& report, std::size_t flight) {
+  const Condition& condition = report.findings.conditions[flight];
+  std::string text = grade_sentences(condition, report.findings.standard);
+  if (condition.trophic_index) text += fmt::format(" Its trophic state is {}.", fold(condition.trophic_state));
+  bool is_unsampled = false;
+  bool is_untested = false;
+  std::vector<std::string> higher;
+  double higher_ha = 0;
+  for (const ReportTarget& target : report.targets) {
+    const auto map = std::ranges::find(target.maps, flight, &ReportMap::flight);
+    if (map == target.maps.end()) continue;
+    is_unsampled = is_unsampled || !map->is_sampled;
+    is_untested = is_untested || !map->tested;
+    if (map->looks_higher_ha < 0.002 * map->mapped_ha) continue;
+    higher.push_back(target.model.target.name);
+    higher_ha = std::max(higher_ha, map->looks_higher_ha);
+  }
+  if (!higher.empty())
+    text += fmt::format(" Up to {} ha looks higher in {} than any sample{}.", hectares_text(higher_ha),
+                        labels_of(higher), report.extrapolated ? "" : ", and has no value");
+  if (is_unsampled)
+    text += is_untested ? " It lacks samples of its own, and the errors on such a flight are untested."
+                        : " It lacks samples of its own, so its errors are those of a new flight.";
+  return text;
+}
+
+/// Of the changes over all the water that end in one period.
+std::string changes_text(const Report& report, const std::string& period, bool is_season) {
+  std::map<std::string, std::array<std::vector<std::string>, 3>> by_start;
+  for (const PeriodLevel& one : report.findings.levels) {
+    const std::optional<Change> change = one.change;
+    if (!one.zone.empty() || one.period != period || one.is_season != is_season || !change) continue;
+    const Target& target = report.targets[one.target].model.target;
+    auto& [real, within, unknown] = by_start[one.since];
+    if (change->is_real())
+      real.push_back(fmt::format("{} is {}", parameter_name(target), change_text(*change, target)));
+    if (!change->is_real())
+      (change->kind == Change::Kind::within_error ? within : unknown).push_back(parameter_name(target));
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [since, names] : by_start) {
+    const auto& [real, within, unknown] = names;
+    std::vector<std::string> parts;
+    if (!real.empty()) parts.push_back(listed(real));
+    if (!within.empty()) parts.push_back(fmt::format("any change in {} is within the error", listed(within)));
+    if (!unknown.empty()) parts.push_back(fmt::format("{} cannot be compared", listed(unknown)));
+    sentences.push_back(fmt::format("From {} to {}, {}.", since, period, join(parts, "; ")));
+  }
+  return join(sentences, " ");
+}
+
+std::string hot_spots_text(const Report& report) {
+  const std::vector<RankedSpot>& spots = report.findings.hot_spots;
+  if (spots.empty()) return "No patch stands out from its flight beyond the uncertainty.";
+  const RankedSpot& first = spots.front();
+  return fmt::format(
+      "{} over all the flights. The strongest covers {} ha at {:.5f}, {:.5f} on {}, with {}. It is there on {}.",
+      spots.size() == 1 ? "1 patch" : fmt::format("{} patches", spots.size()), hectares_text(first.spot.hectares),
+      first.degrees.y, first.degrees.x, report.flights[first.flight].name, excess_text(first.spot.excesses.front()),
+      recurrence_text(first));
+}
+
+std::string trust_text(const Report& report) {
+  std::array<std::vector<std::string>, 3> by_verdict;
+  std::vector<std::string> not_for_new;
+  for (const ReportTarget& target : report.targets) {
+    const Validation& general = target.model.general.validation;
+    const Validation& validation = target.is_own ? target.model.own_use().validation : general;
+    const std::string error = std::isnan(validation.scores.mre)
+                                  ? "±" + amount(validation.scores.mae, target.model.target)
+                                  : fmt::format("±{:.0f}%", 100 * validation.scores.mre);
+    const std::string name = parameter_name(target.model.target);
+    by_verdict.at(static_cast<std::size_t>(validation.verdict))
+        .push_back(validation.verdict == Verdict::no_skill ? name : fmt::format("{} ({})", name, error));
+    if (validation.verdict != Verdict::no_skill &&
+        (!general.tests_new_flight() || general.verdict == Verdict::no_skill))
+      not_for_new.push_back(name);
+  }
+  std::vector<std::string> sentences;
+  for (const auto& [names, lead] : std::views::zip(
+           by_verdict,
+           std::array{"Usable, with their mean errors", "Weak, and for patterns only", "No better than a guess"})) {
+    if (!names.empty()) sentences.push_back(fmt::format("{}: {}.", lead, listed(names)));
+  }
+  if (!not_for_new.empty())
+    sentences.push_back(fmt::format("Not shown to hold on a flight without samples: {}.", listed(not_for_new)));
+  std::vector<SpotCheck> checks = report.findings.checks;
+  std::erase_if(checks, [](const SpotCheck& check) { return check.is_sample || std::isnan(check.estimate); });
+  if (!checks.empty())
+    sentences.push_back(fmt::format("Independent measurements inside the 90% intervals: {} of {}.",
+                                    std::ranges::count_if(checks, &SpotCheck::is_inside), checks.size()));
+  return join(sentences, " ");
+}
+
+}  // namespace
+
+std::string parameter_name(const Target& target) { return label_of(target.name); }
+
+std::string parameter_title(const Target& target) {
+  const std::string unit = target.unit.value_or("unit unknown");
+  return unit.empty() ? parameter_name(target) : fmt::format("{} ({})", parameter_name(target), unit);
+}
+
+std::string flight_title(const ReportFlight& flight) {
+  return flight.date.empty() || find_date(flight.name).transform(iso) == flight.date
+             ? flight.name
+             : fmt::format("{} ({})", flight.name, flight.date);
+}
+
+std::vector<std::string> flight_names(const Report& report, const Rows& flights) {
+  std::vector<std::string> names;
+  for (const std::size_t flight : flights) names.push_back(report.flights[flight].name);
+  return names;
+}
+
+std::string grade_text(const Condition& condition, const Standard& standard) {
+  return condition.grade == 0 ? "not assessed"
+                              : class_name(condition.grade, standard) + (condition.missing.empty() ? "" : " at best");
+}
+
+std::string hectares_text(double hectares) { return hectares > 0 ? rounded(hectares, hectares < 1 ? 2 : 3) : "0"; }
+
+std::string footing_text(const ReportMap& map) {
+  const std::string samples =
+      counted(static_cast<std::size_t>(std::ranges::count_if(map.samples, &SampleMark::is_sample)), "sample");
+  if (map.verdict == Verdict::no_skill) return "Mapped by force: the samples do not support these patterns.";
+  if (map.is_sampled)
+    return map.anchored ? fmt::format("Anchored to {}.", samples.starts_with('0') ? "its samples" : samples)
+                        : "The flight has samples of its own.";
+  return fmt::format("The flight has no samples of its own to stand on, so {}.",
+                     map.tested ? "the errors for a new flight apply" : "its error and interval are untested");
+}
+
+std::string excess_text(const Excess& excess) {
+  const std::string name = parameter_name(excess.target);
+  const bool is_low = worsens_downwards(excess.target);
+  if (std::isnan(excess.peak))
+    return fmt::format("{} that looks {} than in any sample", name, is_low ? "lower" : "higher");
+  return fmt::format("{} {} {}{}, against a usual {}", name, is_low ? "down to" : "up to",
+                     amount(excess.peak, excess.target), excess.is_beyond ? " and beyond the samples" : "",
+                     rounded(excess.usual));
+}
+
+std::string recurrence_text(const RankedSpot& spot) {
+  return fmt::format("{} of {}", spot.also_on.size() + 1, counted(spot.flights_seen, "flight"));
+}
+
+std::string site_reason(const NextSite& site) {
+  return site.is_unlike_samples ? "water unlike any sample" : "water that the samples say least about";
+}
+
+std::string change_text(const Change& change, const Target& target) {
+  if (!change.is_real()) return std::string(change.name());
+  const char* way = change.kind == Change::Kind::rise ? "up" : "down";
+  return target.shift == 0 && target.name != "ph" && target.name != "temp"
+             ? fmt::format("{} {:.0f}%", way, 100 * std::abs(change.to / change.from - 1))
+             : fmt::format("{} {}", way, amount(std::abs(change.to - change.from), target));
+}
+
+std::vector<std::pair<std::string, std::string>> headlines(const Report& report) {
+  std::vector<std::pair<std::string, std::string>> lines;
+  const std::vector<PeriodLevel>& levels = report.findings.levels;
+  if (!levels.empty()) {
+    const std::size_t newest = report.findings.sites_flight;
+    const ReportFlight& flight = report.flights[newest];
+    lines.emplace_back(
+        fmt::format("{} {}.", report.flights.size() > 1 && !flight.date.empty() ? "The newest flight is" : "The flight",
+                    flight_title(flight)),
+        newest_text(report, newest));
+    const std::string changes(
+        trim(changes_text(report, flight.name, false) + " " + changes_text(report, levels.back().period, true)));
+    if (!changes.empty()) lines.emplace_back("What changed.", changes);
+    lines.emplace_back("Hot spots.", hot_spots_text(report));
+  }
+  lines.emplace_back("What can be trusted.", trust_text(report));
+  return lines;
+}
+
+}  // namespace limno

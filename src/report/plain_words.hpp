@@ -1,0 +1,33 @@
+#pragma once
+
+#include "report/report.hpp"
+
+// The findings as sentences. Nothing here is escaped.
+
+namespace limno {
+
+/// "TP", and "TP (mg/L)".
+std::string parameter_name(const Target& target);
+std::string parameter_title(const Target& target);
+/// "june (2025-06-17)".
+std::string flight_title(const ReportFlight& flight);
+std::vector<std::string> flight_names(const Report& report, const Rows& flights);
+
+/// "III at best".
+std::string grade_text(const Condition& condition, const Standard& standard);
+/// "1.2", and "0" for none.
+std::string hectares_text(double hectares);
+/// What a map's values rest on.
+std::string footing_text(const ReportMap& map);
+/// "TP up to 0.09 mg/L, against a usual 0.04".
+std::string excess_text(const Excess& excess);
+std::string recurrence_text(const RankedSpot& spot);
+std::string site_reason(const NextSite& site);
+/// "up 35%", "within error".
+std::string change_text(const Change& change, const Target& target);
+
+/// The first screen: a lead and a paragraph for each of the newest flight, the changes, the hot spots, and what can be
+/// trusted.
+std::vector<std::pair<std::string, std::string>> headlines(const Report& report);
+
+}  // namespace limno

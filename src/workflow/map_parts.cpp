@@ -1,0 +1,154 @@
+#include "workflow/map_parts.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "core/bytes.hpp"
+#include "core/parallel.hpp"
+#include "core/sha256.hpp"
+#include "core/text.hpp"
+#include "core/version.hpp"
+#include "model/model_file.hpp"
+#include "workflow/map_maker.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::uintmax_t max_part_mb = 2000;
+
+struct Work {
+  Work(const Path& model_path, const MapOptions& options, const Path& estimate, const Observer& observer)
+      : model(load_model(model_path)),
+        job{.model = &model, .limit = options.limit, .files = MapFiles(estimate), .warn = observer.warn},
+        ground(model, options, job.warn),
+        maker(job, options, ground, or_fail(choose_footing(job, options, ground))) {
+    const Preparation& preparation = ground.scenery.preparation();
+    const SceneLevels& levels = ground.scenery.levels();
+    std::string text = fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", version(), options.flight,
+                                   options.limit.value_or(NAN), options.extrapolate, preparation.radius_m,
+                                   steps_text(preparation), options.water.filename().string(), levels.ndwi_min,
+                                   levels.green, ground.tiling.tiles.size(), ground.tiling.tile_width, to_json(model));
+    put_bytes(std::span(ground.scene.grid().placement.transform.begin(), 6), text);
+    fingerprint = sha256(text);
+  }
+
+  template <typename Result>
+  static Result or_fail(std::expected<Result, std::string> outcome) {
+    if (!outcome) fail("{}", outcome.error());
+    return std::move(*outcome);
+  }
+
+  Model model;
+  MapJob job;
+  MapGround ground;
+  MapMaker maker;
+  /// Equal where two machines are making the same map.
+  std::string fingerprint;
+};
+
+struct TileSizes {
+  std::size_t index = 0;
+  std::size_t pixels = 0;
+  std::size_t columns = 0;
+  std::size_t bands = 0;
+  std::size_t probes = 0;
+};
+
+void for_each_part(MappedTile& tile, const auto& visit) {
+  visit(std::span(static_cast<TallyCounts*>(&tile.tally), 1));
+  visit(std::span(tile.tally.band_sums));
+  visit(std::span(tile.tally.probes));
+  visit(std::span(tile.flags));
+  for (std::size_t column = 0; column < tile.values.columns() && tile.tally.mapped > 0; ++column)
+    visit(tile.values.column(column));
+}
+
+std::pair<std::size_t, MappedTile> take_tile(std::string_view& bytes, const Work& work) {
+  TileSizes sizes;
+  take_bytes(std::span(&sizes, 1), bytes);
+  const Tiling& tiling = work.ground.tiling;
+  if (sizes.index >= tiling.tiles.size() ||
+      sizes.pixels != Window{0, 0, tiling.tile_width, tiling.tile_height}.size() ||
+      sizes.columns != exceedance_column + (work.job.limit ? 1 : 0) || sizes.bands != work.ground.bands.size() ||
+      sizes.probes > sizes.pixels)
+    fail("the part is damaged. Make it again");
+  MappedTile tile{.values = Matrix(sizes.pixels, sizes.columns), .flags = std::vector<Flags>(sizes.pixels)};
+  for (std::size_t column = 0; column < sizes.columns; ++column) std::ranges::fill(tile.values.column(column), NAN);
+  tile.tally.band_sums.resize(sizes.bands);
+  tile.tally.probes.resize(sizes.probes);
+  for_each_part(tile, [&](auto items) { take_bytes(items, bytes); });
+  return {sizes.index, std::move(tile)};
+}
+
+}  // namespace
+
+WrittenFile map_part(const Path& model_path, const MapOptions& options, const std::string& part, const Path& output,
+                     const Observer& observer) {
+  const std::vector<std::string> words = split(part, '/');
+  const double number = parse_double(words.front()).value_or(0);
+  const double count = parse_double(words.back()).value_or(0);
+  if (words.size() != 2 || number < 1 || number > count || count > 1e6 || number != std::floor(number) ||
+      count != std::floor(count))
+    fail_usage("--part takes its number and how many there are, such as 3/16");
+  Staging staging(output.parent_path(), {model_path, options.image, options.water});
+  const Path staged = staging.add(output.filename());
+  const Work work(model_path, options, staging.scratch("unused.tif"), observer);
+  const std::vector<Window>& tiles = work.ground.tiling.tiles;
+  const auto boundary = [&](double parts) {
+    return tiles.size() * static_cast<std::size_t>(parts) / static_cast<std::size_t>(count);
+  };
+  const std::size_t first = boundary(number - 1);
+  Tiling own = work.ground.tiling;
+  own.tiles.assign(tiles.begin() + static_cast<std::ptrdiff_t>(first),
+                   tiles.begin() + static_cast<std::ptrdiff_t>(boundary(number)));
+  write_file(staged, work.fingerprint);
+  std::mutex mutex;
+  const auto map_tile = [&](std::size_t index) {
+    MappedTile tile = work.maker.predict(work.ground.read(first + index));
+    const TileSizes sizes{first + index, tile.values.rows(), tile.values.columns(), tile.tally.band_sums.size(),
+                          tile.tally.probes.size()};
+    std::string bytes;
+    put_bytes(std::span(&sizes, 1), bytes);
+    for_each_part(tile, [&](auto items) { put_bytes(items, bytes); });
+    const std::scoped_lock lock(mutex);
+    append_to_file(staged, bytes);
+    if (std::filesystem::file_size(staged) > max_part_mb * 1'000'000)
+      fail_usage("a part may be at most {} MB. Make more parts", max_part_mb);
+  };
+  for_each_tile(own, map_tile, observer.begin("Mapping part " + part));
+  staging.commit();
+  return {output};
+}
+
+MapResult join_map(const Path& model_path, const MapOptions& options, const std::vector<Path>& parts,
+                   const Path& output, const Observer& observer) {
+  Staging staging(output.parent_path(), {model_path, options.image, options.water});
+  const MapFiles files(output.filename());
+  files.stage_in(staging, options.limit.has_value());
+  Work work(model_path, options, staging.scratch(files.estimate), observer);
+  std::vector<bool> is_there(work.ground.tiling.tiles.size());
+  for (const Path& path : parts) {
+    const std::string bytes = read_file(path, max_part_mb);
+    if (!bytes.starts_with(work.fingerprint))
+      fail("{}: it is not a part of this map. Give every part the same model, image, options and version of limno",
+           path.string());
+    for (std::string_view rest = std::string_view(bytes).substr(work.fingerprint.size()); !rest.empty();) {
+      std::vector<std::pair<std::size_t, MappedTile>> tiles;
+      while (!rest.empty() && std::cmp_less(tiles.size(), 2 * thread_count())) {
+        auto tile = with_place(path.string(), [&] { return take_tile(rest, work); });
+        const std::size_t index = tile.first;
+        if (!is_there[index]) tiles.push_back(std::move(tile));
+        is_there[index] = true;
+      }
+      parallel_for(tiles.size(), [&](std::size_t t) { work.maker.add(tiles[t].first, std::move(tiles[t].second)); });
+    }
+  }
+  if (const auto missing = std::ranges::count(is_there, false); missing > 0)
+    fail("{} of the map's {} tiles are in none of the parts. Give them all", missing, is_there.size());
+  MapResult result = Work::or_fail(work.maker.finish());
+  staging.commit();
+  result.files = MapFiles(output);
+  return result;
+}
+
+}  // namespace limno

@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { test } from "node:test";
+import { open } from "./browser.js";
+import { folderFor, program } from "./support.js";
+
+test("the demo's report switches layers, and reads the values that GDAL finds in its maps", async (t) => {
+  const folder = folderFor(t);
+  execFileSync(program, ["demo", "-o", folder.path("demo")], { stdio: "pipe" });
+  const file = folder.path("demo/report.html");
+  assert.ok(fs.statSync(file).size < 20e6);
+  const { page, seen } = await open(t, `file://${file}`, { width: 1200, height: 900 });
+  const canvas = page.locator("#viewer canvas");
+  const choose = async (name, label, legend) => {
+    await page.getByLabel(name).first().selectOption({ label });
+    await page.locator("#legend").getByText(legend).waitFor();
+  };
+  await choose(/^Flight/, "june (2025-06-17)", "Chl-a");
+  await choose(/^Parameter/, "TP", "TP mg/L");
+  const estimate = await canvas.screenshot();
+  await choose(/^Show/, "Masks", "Shadow");
+  assert.notDeepEqual(await canvas.screenshot(), estimate);
+  await choose(/^Show/, "Chance of exceeding the limit", "Chance of over 0.05");
+
+  for (const zoom of [false, true]) {
+    if (zoom) await page.getByLabel("Zoom in").click();
+    const { width, height } = await canvas.boundingBox();
+    await canvas.hover({ position: { x: 0.6 * width, y: 0.42 * height } });
+    const [, value, lower, upper, lat, lon] = (await page.locator("#readout").textContent()).match(/^TP (\S+) mg\/L \(90%: (\S+) to (\S+)\) · \d+% chance.* (\S+), (\S+)$/);
+    const at = (name) => execFileSync("gdallocationinfo", ["-valonly", "-wgs84", folder.path(`demo/maps/${name}.tif`), lon, lat], { encoding: "utf8" }).trim().split("\n");
+    // The position is shown to a metre, and the interval to two digits.
+    [...at("june_tp"), ...at("june_tp_interval")].forEach((exact, i) => assert.ok(Math.abs([value, lower, upper][i] / exact - 1) < 0.04, `${value} ${exact}`));
+  }
+  await page.setViewportSize({ width: 390, height: 800 });
+  assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));
+  assert.deepEqual([seen.errors, seen.addresses.filter((address) => !/^(file|data):/.test(address))], [[], []]);
+});
