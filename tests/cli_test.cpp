@@ -150,7 +150,10 @@ TEST_CASE("a write that fails at any point leaves the older output whole") {
                 {.file_size_limit = 20'000});
   check_refused(folder, "predict model.json table.csv -o old.tif", 1, "cannot write old.tif",
                 {.file_size_limit = 1000});
-  for (const rlim_t limit : {1000U, 200'000U, 500'000U, 700'000U}) {
+  Folder unlimited;
+  REQUIRE(run_limno(folder, "map model.json image.tif -o " + (unlimited.path() / "map.tif").string()).code == 0);
+  const rlim_t largest = std::filesystem::file_size(unlimited.path() / "map_interval.tif");
+  for (const rlim_t limit : {rlim_t{1000}, largest / 4, largest / 2, largest - 1}) {
     check_refused(folder, "map model.json image.tif -o old.tif", 1, "cannot write old", {.file_size_limit = limit});
   }
   CHECK(folder.read("old.tif") == "the older output");
@@ -185,7 +188,7 @@ TEST_CASE("a terminal gets a progress bar, unless it is quiet") {
     return shown;
   };
   CHECK_THAT(shown_by("map model.json image.tif -o map.tif"),
-             ContainsSubstring("Mapping chla [") && ContainsSubstring("60%") && ContainsSubstring("s<"));
+             ContainsSubstring("Mapping chla [") && ContainsSubstring("50%") && ContainsSubstring("s<"));
   CHECK(shown_by("map model.json image.tif -o map.tif --quiet").empty());
 }
 

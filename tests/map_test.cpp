@@ -55,8 +55,10 @@ TEST_CASE("a map is a one-band COG on the image's grid, with the interval, flags
     std::vector<float> spectrum(5);
     for (int band = 0; band < 5; ++band)
       spectrum.at(static_cast<std::size_t>(band)) = static_cast<float>(noisy_water(x, y, band));
-    CHECK(std::vector{layers[0](x, y), layers[1](x, y), layers[2](x, y)} ==
-          take(evaluate_row(mapping.model.general.graph, spectrum), all_rows(3)));
+    const std::vector<float> exact = evaluate_row(mapping.model.general.graph, spectrum);
+    CHECK(layers[0](x, y) == exact[0]);
+    CHECK((layers[1](x, y) <= exact[1] && layers[1](x, y) > 0.999969 * exact[1]));
+    CHECK((layers[2](x, y) >= exact[2] && layers[2](x, y) < 1.000031 * exact[2]));
   }
 }
 

@@ -32,6 +32,7 @@ def survey(tmp_path_factory):
     cube[:, :300, :600] = np.nan
     cube[:, 500:530, 240:280] = 0.3
     _core.write_raster(folder / "flight.tif", cube, "EPSG:32647", TRANSFORM)
+    # Each sample is on the very corner of a pixel.
     y, x = rng.integers(600, 1090, 30), rng.integers(10, 1290, 30)
     samples = pd.DataFrame(
         {

@@ -15,7 +15,16 @@ def test_a_model_and_a_map_are_the_command_lines(tmp_path, survey, model):
     image, cube, samples = survey
     samples.to_csv(tmp_path / "lab.csv", index=False)
     bands = "--bands=450,560,650,730,840"
-    program("match", image, "--samples", tmp_path / "lab.csv", bands, "--crs=EPSG:32647", "-o", tmp_path / "m.csv")
+    program(
+        "match",
+        image,
+        "--samples",
+        tmp_path / "lab.csv",
+        bands,
+        "--crs=EPSG:32647",
+        "-o",
+        tmp_path / "m.csv",
+    )
     program("fit", tmp_path / "m.csv", "--target=chla", "-o", tmp_path / "model.json")
     assert limno.Model.load(tmp_path / "model.json") == model
     assert model.summary["verdict"] == "usable"

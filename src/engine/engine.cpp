@@ -13,8 +13,16 @@ namespace limno {
 namespace {
 
 /// Zero times a finite number is zero, and times anything else NaN.
-LIMNO_VECTORISED void add_poison(const float* column, std::array<float, block_rows>& poison) {
-  for (std::size_t r = 0; r < block_rows; ++r) poison[r] += 0 * column[r];
+LIMNO_VECTORISED void find_poison(std::span<const float* const> columns, std::array<float, block_rows>& poison) {
+  constexpr std::size_t strip = 64;
+  for (std::size_t first = 0; first < block_rows; first += strip) {
+    std::array<float, strip> sums{};
+    for (const float* column : columns) {
+#pragma GCC unroll 64
+      for (std::size_t r = 0; r < strip; ++r) sums[r] += 0 * column[first + r];
+    }
+    std::ranges::copy(sums, poison.data() + first);
+  }
 }
 
 LIMNO_VECTORISED void copy_unless_poisoned(const float* column, const std::array<float, block_rows>& poison,
@@ -41,6 +49,8 @@ Matrix Engine::predict(const Matrix& inputs) const {
   Matrix outputs(inputs.rows(), graph_.outputs.size());
   // The padding keeps the same row of different columns out of one cache set.
   Matrix block(block_rows + 16, graph_.input_count + graph_.nodes.size());
+  std::vector<const float*> columns;
+  for (std::size_t c = 0; c < block.columns(); ++c) columns.push_back(block.column(c).data());
   std::vector<const float*> sources;
   // Kept, since clearing it anew for each call would cost a small one more than its work.
   thread_local std::vector<RowSet> scratch;
@@ -48,15 +58,21 @@ Matrix Engine::predict(const Matrix& inputs) const {
   for (std::size_t start = 0; start < inputs.rows(); start += block_rows) {
     const std::size_t count = std::min(block_rows, inputs.rows() - start);
     for (std::size_t c = 0; c < graph_.input_count; ++c) {
-      std::ranges::copy(inputs.column(c).subspan(start, count), block.column(c).begin());
+      // Kernels read whole vectors, so a last, short block is padded in a copy.
+      columns[c] = count == block_rows ? inputs.column(c).data() + start : block.column(c).data();
+      if (count < block_rows) std::ranges::copy(inputs.column(c).subspan(start), block.column(c).begin());
     }
 
     for (std::size_t n = 0; n < graph_.nodes.size(); ++n) {
       sources.clear();
-      for (const Column input : graph_.nodes[n].inputs) sources.push_back(block.column(input).data());
+      for (const Column input : graph_.nodes[n].inputs) sources.push_back(columns[input]);
       const Block view{.inputs = sources, .result = block.column(graph_.input_count + n).data(), .rows = count};
       std::visit(Overloaded{
-                     [&](const Formula& formula) { evaluate(formula, sources, {view.result, count}); },
+                     [&](const Formula& formula) {
+                       if (formula.steps.size() > 1 || formula.steps[0].op != Op::input)
+                         return evaluate(formula, sources, {view.result, count});
+                       columns[graph_.input_count + n] = sources[formula.steps[0].input];
+                     },
                      [&](const Forest& /*forest*/) { run_kernel(forests_[n], view, scratch); },
                      [&](const MedianForest& forest) { run_median_kernel(forests_[n], forest.weights, view, scratch); },
                      [&](const auto& form) {
@@ -69,10 +85,10 @@ Matrix Engine::predict(const Matrix& inputs) const {
                  graph_.nodes[n].form);
     }
 
-    std::array<float, block_rows> poison{};
-    for (std::size_t c = 0; c < block.columns(); ++c) add_poison(block.column(c).data(), poison);
+    std::array<float, block_rows> poison;
+    find_poison(columns, poison);
     for (std::size_t o = 0; o < graph_.outputs.size(); ++o)
-      copy_unless_poisoned(block.column(graph_.outputs[o]).data(), poison, outputs.column(o).subspan(start, count));
+      copy_unless_poisoned(columns[graph_.outputs[o]], poison, outputs.column(o).subspan(start, count));
   }
   return outputs;
 }

@@ -26,8 +26,11 @@ struct alignas(64) Rows4 {
 /// Four vectors of each input lie together, so that the inner loops follow one pointer.
 void pack_inputs(const Block& block, std::size_t row, std::vector<Rows4>& packed) {
   packed.resize(std::max<std::size_t>(1, block.inputs.size()));
-  for (std::size_t i = 0; i < block.inputs.size(); ++i)
-    std::copy_n(block.inputs[i] + row, 4 * hn::Lanes(Floats()), packed[i].at.data());
+  const Floats d;
+  for (std::size_t i = 0; i < block.inputs.size(); ++i) {
+    for (std::size_t at = 0; at < 4 * hn::Lanes(d); at += hn::Lanes(d))
+      hn::Store(hn::LoadU(d, block.inputs[i] + row + at), d, packed[i].at.data() + at);
+  }
 }
 
 HWY_INLINE void store4(Vector a, Vector b, Vector c, Vector e, float* to) {
@@ -64,6 +67,9 @@ struct AddSquaredGap {
   }
 };
 
+/// NaN stays NaN.
+HWY_INLINE Vector rectified(Vector sum) { return hn::IfThenZeroElse(hn::Lt(sum, hn::Zero(Floats())), sum); }
+
 template <bool Rectifies>
 HWY_INLINE void weighted_sums(std::span<const float> weights, float bias, const Rows4* inputs, float* results) {
   Vector a = hn::Set(Floats(), bias);
@@ -71,11 +77,37 @@ HWY_INLINE void weighted_sums(std::span<const float> weights, float bias, const 
   Vector c = a;
   Vector e = a;
   accumulate(inputs, weights.data(), weights.size(), a, b, c, e, AddProduct());
-  if constexpr (Rectifies)
-    store4(hn::IfThenZeroElse(hn::Lt(a, hn::Zero(Floats())), a), hn::IfThenZeroElse(hn::Lt(b, hn::Zero(Floats())), b),
-           hn::IfThenZeroElse(hn::Lt(c, hn::Zero(Floats())), c), hn::IfThenZeroElse(hn::Lt(e, hn::Zero(Floats())), e),
-           results);
+  if constexpr (Rectifies) store4(rectified(a), rectified(b), rectified(c), rectified(e), results);
   if constexpr (!Rectifies) store4(a, b, c, e, results);
+}
+
+/// Eight sums keep both of a core's multipliers busy, and the units share each load.
+HWY_INLINE void two_units(const Linear& one, const Linear& other, const Rows4* inputs, Rows4* results) {
+  const Floats d;
+  const std::size_t lanes = hn::Lanes(d);
+  Vector a = hn::Set(d, one.bias);
+  Vector b = a;
+  Vector c = a;
+  Vector e = a;
+  Vector f = hn::Set(d, other.bias);
+  Vector g = f;
+  Vector h = f;
+  Vector k = f;
+  for (std::size_t i = 0; i < one.weights.size(); ++i) {
+    const Vector first = hn::Set(d, one.weights[i]);
+    const Vector second = hn::Set(d, other.weights[i]);
+    const auto add = [&](std::size_t at, Vector& sum, Vector& other_sum) HWY_ATTR {
+      const Vector value = hn::Load(d, inputs[i].at.data() + at);
+      sum = hn::MulAdd(value, first, sum);
+      other_sum = hn::MulAdd(value, second, other_sum);
+    };
+    add(0, a, f);
+    add(lanes, b, g);
+    add(2 * lanes, c, h);
+    add(3 * lanes, e, k);
+  }
+  store4(rectified(a), rectified(b), rectified(c), rectified(e), results[0].at.data());
+  store4(rectified(f), rectified(g), rectified(h), rectified(k), results[1].at.data());
 }
 
 void fused_network(const Network& network, const Block& block) {
@@ -85,8 +117,11 @@ void fused_network(const Network& network, const Block& block) {
     pack_inputs(block, row, layers.front());
     for (std::size_t layer = 1; layer < layers.size(); ++layer) {
       Rows4* activation = layers[layer].data();
-      for (const Linear& unit : network.layers[layer - 1])
-        weighted_sums<true>(unit.weights, unit.bias, layers[layer - 1].data(), (activation++)->at.data());
+      std::span<const Linear> units = network.layers[layer - 1];
+      for (; units.size() >= 2; units = units.subspan(2), activation += 2)
+        two_units(units[0], units[1], layers[layer - 1].data(), activation);
+      for (const Linear& unit : units)
+        weighted_sums<true>(unit.weights, unit.bias, layers[layer - 1].data(), activation->at.data());
     }
     const Linear& last = network.layers.back().front();
     weighted_sums<false>(last.weights, last.bias, layers.back().data(), block.result + row);

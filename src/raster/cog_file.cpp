@@ -131,7 +131,7 @@ CogFile::CogFile(Path path, std::vector<Window> levels, std::size_t bands, std::
   if (spool_ < 0) fail_to_write(path_);
   unlink(name.c_str());
   std::string blank;
-  for (std::size_t sample = 0; sample < side * side; ++sample) blank.append_range(blank_sample);
+  for (std::size_t sample = 0; sample < side * side; ++sample) blank.append(blank_sample.data(), sample_bytes_);
   const Place place = spool(blank.data());
   for (const Window level : levels_)
     places_.emplace_back(bands * blocks_along(level.width) * blocks_along(level.height), place);

@@ -48,7 +48,7 @@ RasterFile::RasterFile(const Path& path, const ImageOptions& options)
     : path_(data_beside(path)), name_(shown(path)), dataset_(try_open(path_, DatasetKind::raster)) {
   if (!dataset_) {
     const std::string cause = take_gdal_failure();
-    require_exists(path);
+    if (!path.string().starts_with("/vsi")) require_exists(path);
     if (fold(path.extension().string()) == ".jp2")
       fail("{}: this build of GDAL cannot read JPEG 2000. Save the bands as GeoTIFF, in QGIS or SNAP", name_);
     fail("{}: this is not an image that GDAL can open ({}). Check that it is the right file", name_, cause);

@@ -29,7 +29,8 @@ Patch cropped(Patch patch, Window window) {
 
 }  // namespace
 
-Scenery::Scenery(const Path& image, const ImageOptions& options, const Path& outline, const Preparation& preparation)
+Scenery::Scenery(const Path& image, const ImageOptions& options, const Path& outline, const Preparation& preparation,
+                 bool in_part)
     : image_(image, options, preparation), grid_(image_.grid()), preparation_(preparation) {
   const KeyBands key(image_.spectral_bands());
   if (preparation.shore_m > max_shore_pixels * std::min(grid_.pixel.width_m, grid_.pixel.height_m)) {
@@ -44,6 +45,7 @@ Scenery::Scenery(const Path& image, const ImageOptions& options, const Path& out
   levels_ = std::move(*levels);
   if (preparation.shadow == Shadow::mask && is_fine() && levels_.has_land && key.green && key.nir)
     shadows_.emplace(image_, this->outline(), levels_.ndwi_min);
+  if (shadows_ && !in_part) shadows_->seek(grid_.whole());
 }
 
 std::vector<std::string> Scenery::warnings() const {

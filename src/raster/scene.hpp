@@ -15,8 +15,9 @@ struct Patch {
 /// An image with all that is known of it as a whole.
 class Scenery {
  public:
-  /// An empty `outline` means none.
-  Scenery(const Path& image, const ImageOptions& options, const Path& outline, const Preparation& preparation);
+  /// An empty `outline` means none. With `in_part`, shadows are sought only where the image is read.
+  Scenery(const Path& image, const ImageOptions& options, const Path& outline, const Preparation& preparation,
+          bool in_part = false);
 
   [[nodiscard]] const Image& image() const { return image_; }
   [[nodiscard]] const Grid& grid() const { return grid_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "core/parallel.hpp"
 #include "raster/tiling.hpp"
@@ -18,6 +19,8 @@ constexpr float no_limit = -std::numeric_limits<float>::infinity();
 /// Ratios of green to a cell's own: up to the first is the same shade, and from the second is sunlit.
 constexpr float same_shade = 1.35F;
 constexpr float sunlit = 1.55F;
+/// In cells past a strip's end.
+constexpr int furthest_beyond = 5;
 
 enum class Ground : std::uint8_t { unknown, land, water };
 
@@ -49,7 +52,10 @@ class Coarse {
     const KeyBands key(image.spectral_bands());
     const BandInfo green = key.green.value_or(BandInfo());
     const std::array bands{green, key.nir.value_or(green), key.blue.value_or(green), key.red.value_or(green)};
-    const Tiling tiling = plan_tiles(image.whole(), image.storage(), bands.size(), 1);
+    Tiling tiling = plan_tiles(image.whole(), image.storage(), bands.size(), 1);
+    for (Window& tile : tiling.tiles)
+      tile = tile.within({cells.x * step, cells.y * step, cells.width * step, cells.height * step});
+    std::erase_if(tiling.tiles, [](Window tile) { return tile.size() == 0; });
     const auto read_tile = [&](std::size_t index) {
       const Window window = tiling.tiles[index].grown(1, 1).within(image.whole());
       const Matrix values = image.read(window, bands);
@@ -93,7 +99,7 @@ class Coarse {
     if (to_land == 0 || !(is_land(0) || is_land(1) || is_land(2))) return no_limit;
     const int to_light = steps_out(from, heading, reach - to_land);
     const Cell own = at(from);
-    for (int beyond = 2; beyond <= 5; ++beyond) {
+    for (int beyond = 2; beyond <= furthest_beyond; ++beyond) {
       const Cell lit = at(from, heading, to_light + beyond);
       if (to_light == 0 || lit.ground != Ground::water || lit.green < sunlit * own.green) return no_limit;
     }
@@ -133,37 +139,77 @@ constexpr std::array<Pixel, 8> headings{{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0
 
 }  // namespace
 
-Shadows::Shadows(const Image& image, const Outline* outline, float ndwi_min) {
+Shadows::Shadows(const Image& image, const Outline* outline, float ndwi_min)
+    : image_(&image), outline_(outline), ndwi_min_(ndwi_min) {
   const Grid grid = image.grid();
   const double pixel_m = std::sqrt(grid.pixel.area_m2);
   step_ = static_cast<int>(std::max({1.0, std::round(cell_m / pixel_m),
                                      std::ceil(std::sqrt(static_cast<double>(grid.whole().size()) / most_cells))}));
-  cells_ = {0, 0, (grid.width + step_ - 1) / step_, (grid.height + step_ - 1) / step_};
-  const auto reach = static_cast<int>(widest_shadow_m / (step_ * pixel_m));
-  const Coarse coarse(image, outline, ndwi_min, cells_, step_);
-  const std::vector<bool> near = coarse.near_land(reach);
+  cells_ = cells_under(grid.whole());
+  reach_ = static_cast<int>(widest_shadow_m / (step_ * pixel_m));
+  limits_.assign(cells_.size(), NAN);
+}
 
-  std::vector<float> own(cells_.size(), no_limit);
-  parallel_for(static_cast<std::size_t>(cells_.height), [&](std::size_t index) {
-    for (Pixel cell{0, static_cast<int>(index)}; cell.column < cells_.width; ++cell.column) {
-      const std::size_t at = cells_.index(cell.column, cell.row);
-      for (std::size_t h = 0; near[at] && h < headings.size() && own[at] == no_limit; ++h)
-        own[at] = coarse.limit_along(cell, headings.at(h), reach);
+Window Shadows::cells_under(Window window) const {
+  const int x = window.x / step_;
+  const int y = window.y / step_;
+  return {x, y, (window.x + window.width + step_ - 1) / step_ - x, (window.y + window.height + step_ - 1) / step_ - y};
+}
+
+std::vector<float> Shadows::find_limits(Window wanted) const {
+  // A shadow's edge runs through the cells beside it.
+  constexpr int edge = 2;
+  const Window judged = wanted.grown(edge, edge).within(cells_);
+  const int sight = reach_ + furthest_beyond;
+  const Window seen = judged.grown(sight, sight).within(cells_);
+  const Coarse coarse(*image_, outline_, ndwi_min_, seen, step_);
+  const std::vector<bool> near = coarse.near_land(sight);
+
+  std::vector<float> own(judged.size(), no_limit);
+  parallel_for(static_cast<std::size_t>(judged.height), [&](std::size_t row) {
+    for (Pixel cell{judged.x, judged.y + static_cast<int>(row)}; judged.contains(cell); ++cell.column) {
+      float& limit = own[judged.index(cell.column, cell.row)];
+      for (std::size_t h = 0; near[seen.index(cell.column, cell.row)] && h < headings.size() && limit == no_limit; ++h)
+        limit = coarse.limit_along(cell, headings.at(h), reach_);
     }
   });
-  // A shadow's edge runs through the cells beside it.
-  limits_ = own;
-  for (const Pixel cell : lattice_within(cells_, 1)) {
-    const float limit = own[cells_.index(cell.column, cell.row)];
+  std::vector<float> limits(wanted.size(), no_limit);
+  for (const Pixel cell : lattice_within(judged, 1)) {
+    const float limit = own[judged.index(cell.column, cell.row)];
     if (limit == no_limit) continue;
-    for (const Pixel other : lattice_within(Window{cell.column, cell.row, 1, 1}.grown(2, 2).within(cells_), 1)) {
-      float& spread = limits_[cells_.index(other.column, other.row)];
+    for (const Pixel other : lattice_within(Window{cell.column, cell.row, 1, 1}.grown(edge, edge).within(wanted), 1)) {
+      float& spread = limits[wanted.index(other.column, other.row)];
       spread = std::max(spread, limit);
+    }
+  }
+  return limits;
+}
+
+void Shadows::seek(Window window) const {
+  const Window wanted = cells_under(window);
+  const auto row_of = [&](int y) {
+    return std::span(limits_).subspan(cells_.index(wanted.x, wanted.y + y), static_cast<std::size_t>(wanted.width));
+  };
+  const auto is_unknown = [](float limit) { return std::isnan(limit); };
+  std::unique_lock lock(mutex_);
+  if (std::ranges::none_of(std::views::iota(0, wanted.height) | std::views::transform(row_of) | std::views::join,
+                           is_unknown))
+    return;
+  lock.unlock();
+  const std::vector<float> found = find_limits(wanted);
+  lock.lock();
+  const float* next = found.data();
+  for (int y = 0; y < wanted.height; ++y) {
+    // Another thread may be reading those that are known.
+    for (float& limit : row_of(y)) {
+      if (is_unknown(limit)) limit = *next;
+      ++next;
     }
   }
 }
 
 void Shadows::mark(Window window, std::span<const float> green, std::span<Flags> flags) const {
+  seek(window);
   for (int y = window.y; y < window.y + window.height; ++y) {
     const float* limits = limits_.data() + cells_.index(0, y / step_);
     for (int x = window.x; x < window.x + window.width; ++x) {

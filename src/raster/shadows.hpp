@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "raster/scene_levels.hpp"
 #include "spectra/flags.hpp"
 
@@ -11,17 +13,28 @@ namespace limno {
 
 class Shadows {
  public:
-  /// Reads the key bands of the whole image once. It has green and near-infrared; `outline` may be null.
+  /// The image has green and near-infrared; `outline` may be null. Both must outlive it.
   Shadows(const Image& image, const Outline* outline, float ndwi_min);
 
+  /// Reads the key bands of a window and its surroundings, unless that is done. `mark` does so itself, but one large
+  /// window costs much less than its parts.
+  void seek(Window window) const;
   /// Flags the pixels of `window` whose green is that of shadow.
   void mark(Window window, std::span<const float> green, std::span<Flags> flags) const;
 
  private:
+  [[nodiscard]] Window cells_under(Window window) const;
+  [[nodiscard]] std::vector<float> find_limits(Window wanted) const;
+
+  const Image* image_;
+  const Outline* outline_;
+  float ndwi_min_;
   int step_ = 1;
+  int reach_ = 0;
   Window cells_;
-  /// For each cell, the green below which a pixel is in shadow, or minus infinity.
-  std::vector<float> limits_;
+  /// For each cell, the green below which a pixel is in shadow, or minus infinity, or NaN until it is sought.
+  mutable std::vector<float> limits_;
+  mutable std::mutex mutex_;
 };
 
 }  // namespace limno

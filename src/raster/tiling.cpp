@@ -26,7 +26,8 @@ std::size_t working_bytes(int width, int height, std::size_t bands, int margin) 
 
 Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) {
   // Tiles grow with the margin, so that reading it adds a bounded share to the work.
-  int side = 256;
+  // They span a stored block, since threads that shared one would wait for each other to decode it.
+  int side = storage.block_width >= 512 && storage.block_height >= 512 ? 512 : 256;
   while (side < 1024 && side < 4 * margin) side *= 2;
   while (side > 64 && side >= 8 * margin && working_bytes(side, side, bands, margin) > usual_tile_bytes) side /= 2;
   Tiling tiling{.tile_width = side, .tile_height = side};

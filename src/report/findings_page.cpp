@@ -55,7 +55,8 @@ Json flight_row(const Report& report, std::size_t f) {
                          is_graded ? fmt::format("{} ({})", hectares_text(condition.over_ha),
                                                  hectares_text(condition.surely_over_ha))
                                    : "",
-                         is_graded ? hectares_text(condition.not_assessed_ha) : "", join(changes)})}};
+                         is_graded ? hectares_text(condition.not_assessed_ha) : "", join(changes),
+                         flight.failure.empty() ? means_text(report, f) : "failed"})}};
 }
 
 std::string period_text(const PeriodLevel& one) {
@@ -123,6 +124,9 @@ Json findings_entries(const Report& report) {
   Json json{{"standard", escape_markup(standard.title)},
             {"source", escape_markup(standard.source)},
             {"verified", standard.verified},
+            {"is_graded", std::ranges::any_of(findings.conditions, [](const Condition& one) { return one.grade > 0; })},
+            {"has_trophic", std::ranges::any_of(findings.conditions,
+                                                [](const Condition& one) { return one.trophic_index.has_value(); })},
             {"objective", escape_markup(standard.classes[standard.objective - 1])},
             {"spots", spot_rows(report)},
             {"more_spots", findings.hot_spots.size() > most_rows},

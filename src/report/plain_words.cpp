@@ -33,8 +33,6 @@ const std::string& class_name(int grade, const Standard& standard) {
 }
 
 std::string grade_sentences(const Condition& condition, const Standard& standard) {
-  if (condition.grade == 0)
-    return fmt::format("It has no grade, since nothing that {} limits was mapped.", standard.title);
   std::string text = fmt::format("Its grade is {}{}", grade_text(condition, standard),
                                  condition.grade > 1 ? ", limited by " + label_of(condition.limiting) : "");
   if (condition.best != condition.worst)
@@ -50,7 +48,9 @@ std::string grade_sentences(const Condition& condition, const Standard& standard
 
 std::string newest_text(const Report& report, std::size_t flight) {
   const Condition& condition = report.findings.conditions[flight];
-  std::string text = grade_sentences(condition, report.findings.standard);
+  std::string text = condition.grade > 0
+                         ? grade_sentences(condition, report.findings.standard)
+                         : fmt::format("It has no grade. Its means are {}.", means_text(report, flight));
   if (condition.trophic_index) text += fmt::format(" Its trophic state is {}.", fold(condition.trophic_state));
   bool is_unsampled = false;
   bool is_untested = false;
@@ -61,7 +61,7 @@ std::string newest_text(const Report& report, std::size_t flight) {
     if (map == target.maps.end()) continue;
     is_unsampled = is_unsampled || !map->is_sampled;
     is_untested = is_untested || !map->tested;
-    if (map->looks_higher_ha < 0.002 * map->mapped_ha) continue;
+    if (map->looks_higher_ha < 0.002 * map->mapped_ha || worsens_downwards(target.model.target)) continue;
     higher.push_back(target.model.target.name);
     higher_ha = std::max(higher_ha, map->looks_higher_ha);
   }
@@ -166,6 +166,16 @@ std::vector<std::string> flight_names(const Report& report, const Rows& flights)
 std::string grade_text(const Condition& condition, const Standard& standard) {
   return condition.grade == 0 ? "not assessed"
                               : class_name(condition.grade, standard) + (condition.missing.empty() ? "" : " at best");
+}
+
+std::string means_text(const Report& report, std::size_t flight) {
+  std::vector<std::string> means;
+  for (const PeriodLevel& one : report.findings.levels) {
+    if (one.is_season || !one.zone.empty() || one.flights.front() != flight) continue;
+    const Target& target = report.targets[one.target].model.target;
+    means.push_back(fmt::format("{} {}", parameter_name(target), amount(one.level.mean, target)));
+  }
+  return means.empty() ? "not assessed" : listed(std::move(means));
 }
 
 std::string hectares_text(double hectares) { return hectares > 0 ? rounded(hectares, hectares < 1 ? 2 : 3) : "0"; }

@@ -16,6 +16,7 @@ std::vector<std::string> flight_names(const Report& report, const Rows& flights)
 /// "III at best".
 std::string grade_text(const Condition& condition, const Standard& standard);
 /// "1.2", and "0" for none.
+std::string means_text(const Report& report, std::size_t flight);
 std::string hectares_text(double hectares);
 /// What a map's values rest on.
 std::string footing_text(const ReportMap& map);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/bytes.hpp"
+#include "core/error.hpp"
 #include "core/progress_parts.hpp"
 #include "core/text.hpp"
 #include "geo/features.hpp"
@@ -66,6 +67,11 @@ std::string describe_flight(const Project& project, const Flight& flight, const 
                             Report& report) {
   std::string text = fmt::format("{} {}\n", flight.image_options.bands, name_of(flight.image));
   std::vector<Path> files = image.files();
+  if (files.empty())
+    fail(
+        "{}: a project records each input's SHA-256, so it reads only local files. Copy the image here, or use limno "
+        "map",
+        image.name());
   if (!flight.water.empty()) files.append_range(vector_files(flight.water));
   for (const Path& file : files) text += note_input(file, project, cache, report) + "\n";
   for (const BandInfo& band : image.bands())

@@ -32,7 +32,7 @@ bool shows_samples(const Sampler& sampler, const Rows& bands, const SampledFligh
 Rows recognise(const Model& model, const MapOptions& options, const Scenery& for_map) {
   std::optional<Scenery> as_matched;
   if (for_map.preparation() != model.preparation)
-    as_matched.emplace(options.image, options.image_options, options.water, model.preparation);
+    as_matched.emplace(options.image, options.image_options, options.water, model.preparation, true);
   const Scenery& scenery = as_matched ? *as_matched : for_map;
   const Sampler sampler(scenery, Crs::wgs84());
   const std::vector<double> wavelengths = wavelengths_of(scenery.image().spectral_bands());

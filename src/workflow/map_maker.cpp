@@ -117,8 +117,10 @@ ColourScale stretch(const MapResult& result) {
 
 }  // namespace
 
-MapGround::MapGround(const Model& model, const MapOptions& options, const std::function<void(const std::string&)>& warn)
-    : scenery(options.image, options.image_options, options.water, options.preparation.over(model.preparation)),
+MapGround::MapGround(const Model& model, const MapOptions& options, const std::function<void(const std::string&)>& warn,
+                     bool in_part)
+    : scenery(options.image, options.image_options, options.water, options.preparation.over(model.preparation),
+              in_part),
       bands(find_bands(model, scenery.image())),
       scene(scenery, bands, bands.size()),
       footprint(with_place(name(), [&] { return Footprint(scenery.preparation().radius_m, scene.grid().pixel); })),

@@ -7,7 +7,8 @@ namespace limno {
 
 /// What the maps of one reading of an image share.
 struct MapGround {
-  MapGround(const Model& model, const MapOptions& options, const std::function<void(const std::string&)>& warn);
+  MapGround(const Model& model, const MapOptions& options, const std::function<void(const std::string&)>& warn,
+            bool in_part = false);
   [[nodiscard]] const std::string& name() const { return scenery.image().name(); }
 
   struct Tile {

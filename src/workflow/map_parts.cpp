@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 
 #include "core/bytes.hpp"
 #include "core/parallel.hpp"
@@ -20,7 +21,7 @@ struct Work {
   Work(const Path& model_path, const MapOptions& options, const Path& estimate, const Observer& observer)
       : model(load_model(model_path)),
         job{.model = &model, .limit = options.limit, .files = MapFiles(estimate), .warn = observer.warn},
-        ground(model, options, job.warn),
+        ground(model, options, job.warn, true),
         maker(job, options, ground, or_fail(choose_footing(job, options, ground))) {
     const Preparation& preparation = ground.scenery.preparation();
     const SceneLevels& levels = ground.scenery.levels();
@@ -45,6 +46,19 @@ struct Work {
   /// Equal where two machines are making the same map.
   std::string fingerprint;
 };
+
+/// Tiles go down the image in swaths, so a part is a box in each of a few.
+void seek_shadows(const MapGround& ground, std::span<const Window> tiles) {
+  const Shadows* shadows = ground.scenery.shadows();
+  if (shadows == nullptr) return;
+  for (const auto swath : tiles | std::views::chunk_by([](Window one, Window next) { return next.y >= one.y; })) {
+    const int left = std::ranges::min(swath, {}, &Window::x).x;
+    const Window last = std::ranges::max(swath, {}, &Window::x);
+    const Window box{left, swath.front().y, last.x + last.width - left,
+                     swath.back().y + swath.back().height - swath.front().y};
+    shadows->seek(window_reach(ground.footprint, box).within(ground.scene.grid().whole()));
+  }
+}
 
 struct TileSizes {
   std::size_t index = 0;
@@ -101,6 +115,7 @@ WrittenFile map_part(const Path& model_path, const MapOptions& options, const st
   Tiling own = work.ground.tiling;
   own.tiles.assign(tiles.begin() + static_cast<std::ptrdiff_t>(first),
                    tiles.begin() + static_cast<std::ptrdiff_t>(boundary(number)));
+  seek_shadows(work.ground, own.tiles);
   write_file(staged, work.fingerprint);
   std::mutex mutex;
   const auto map_tile = [&](std::size_t index) {

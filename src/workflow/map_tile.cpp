@@ -27,6 +27,14 @@ void spread(std::span<const float> from, std::span<const std::int32_t> rows, std
     to[at] = rows[at] < 0 ? std::numeric_limits<float>::quiet_NaN() : from[static_cast<std::size_t>(rows[at])];
 }
 
+/// To 16 significant bits, whose empty last byte takes no room in a file. No bound passes its estimate.
+void round_outwards(std::span<float> bounds, bool is_upper) {
+  for (float& bound : bounds) {
+    const bool grows = (bound > 0) == is_upper;
+    bound = std::bit_cast<float>((std::bit_cast<std::uint32_t>(bound) + (grows ? 0xffU : 0U)) & ~0xffU);
+  }
+}
+
 void tally_values(const Matrix& values, Tally& tally) {
   double sum = 0;
   float lowest = tally.lowest;
@@ -105,6 +113,8 @@ MappedTile TileMapper::map(const Patch& patch, const WindowSpectra& found, Windo
   tally.water = static_cast<std::size_t>(std::ranges::count_if(row_of, is_row));
   tally.mapped = static_cast<std::size_t>(std::ranges::count_if(shown, is_row));
   for (std::size_t o = 0; o <= output::upper; ++o) spread(predictions.values.column(o), shown, result.values.column(o));
+  round_outwards(result.values.column(output::lower), false);
+  round_outwards(result.values.column(output::upper), true);
   if (has_limit) spread(predictions.exceedance, shown, result.values.column(exceedance_column));
   tally_values(result.values, tally);
   return result;

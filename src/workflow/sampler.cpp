@@ -92,8 +92,11 @@ Miss Sampler::explain_off_image(Point position) const {
 std::expected<Sighting, Miss> Sampler::sample(Point position) const {
   const std::optional<Point> pixel = to_pixel(position);
   if (!pixel || !is_on(scene_.grid(), pixel)) return std::unexpected(explain_off_image(position));
-  const auto column = static_cast<int>(pixel->x);
-  const auto row = static_cast<int>(pixel->y);
+  // Whole metres often lie on a pixel's very edge, and must stay on one side of it when they are written as degrees.
+  constexpr double nudge_m = 0.002;
+  const Grid& grid = scene_.grid();
+  const int column = std::min(grid.width - 1, static_cast<int>(pixel->x + nudge_m / grid.pixel.width_m));
+  const int row = std::min(grid.height - 1, static_cast<int>(pixel->y + nudge_m / grid.pixel.height_m));
   const Patch patch = scene_.read(footprint_.reach({column, row, 1, 1}));
   std::vector<std::uint32_t> pixels;
   footprint_.gather(patch, column, row, pixels);

@@ -26,8 +26,13 @@ test("the demo's report switches layers, and reads the values that GDAL finds in
   for (const zoom of [false, true]) {
     if (zoom) await page.getByLabel("Zoom in").click();
     const { width, height } = await canvas.boundingBox();
-    await canvas.hover({ position: { x: 0.6 * width, y: 0.42 * height } });
-    const [, value, lower, upper, lat, lon] = (await page.locator("#readout").textContent()).match(/^TP (\S+) mg\/L \(90%: (\S+) to (\S+)\) · \d+% chance.* (\S+), (\S+)$/);
+    let reading = null;
+    // Some pixels are glint, and have no value.
+    for (let x = 0.6 * width; x < width && !reading; x += 10) {
+      await canvas.hover({ position: { x, y: 0.42 * height } });
+      reading = (await page.locator("#readout").textContent()).match(/^TP (\S+) mg\/L \(90%: (\S+) to (\S+)\) · \d+% chance.* (\S+), (\S+)$/);
+    }
+    const [, value, lower, upper, lat, lon] = reading;
     const at = (name) => execFileSync("gdallocationinfo", ["-valonly", "-wgs84", folder.path(`demo/maps/${name}.tif`), lon, lat], { encoding: "utf8" }).trim().split("\n");
     // The position is shown to a metre, and the interval to two digits.
     [...at("june_tp"), ...at("june_tp_interval")].forEach((exact, i) => assert.ok(Math.abs([value, lower, upper][i] / exact - 1) < 0.04, `${value} ${exact}`));
