@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -49,9 +49,9 @@ class Server:
     port: int
     pid: int
 
-    def ask(self, path: str, bodies: list[bytes] | None = None) -> None:
+    def ask(self, path: str, bodies: Sequence[bytes | None] = (None,)) -> None:
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
-            for body in bodies or [None]:
+            for body in bodies:
                 connection.request("GET" if body is None else "POST", path, body)
                 reply = connection.getresponse()
                 text = reply.read()

@@ -7,7 +7,7 @@ here=$(dirname "${BASH_SOURCE[0]}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-for name in $(sed -n '/^  host:/,/^  [a-z]/s/^    - //p' "$here/recipe.yaml"); do
+sed -n '/^  host:/,/^  [a-z]/s/^    - //p' "$here/recipe.yaml" | while read -r name; do
   record=$(basename "$prefix/conda-meta/$name"-[0-9]*.json)
   record=${record#"$name"-}
   echo "$name: ['${record%%-*}']"

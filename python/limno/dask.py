@@ -57,7 +57,7 @@ def map(
 def map_flights(
     client: Client, model: Model | PathLike, outputs: Mapping[PathLike, PathLike], **options: Option
 ) -> dict[PathLike, Summary | Exception]:
-    """Map each image to its output, one flight on a worker, which must be able to write there. A failure is returned."""
+    """Map each image to its output, on one worker, which must be able to write there. A failure is returned."""
     loaded = model if isinstance(model, Model) else Model.load(model)
     futures = {
         image: client.submit(limno.map, loaded, image, output, pure=False, **options)

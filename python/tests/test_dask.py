@@ -1,12 +1,11 @@
 import os
 import signal
 
+import limno
+import limno.dask
 import pytest
 from conftest import BANDS
 from distributed import Client, LocalCluster, SchedulerPlugin
-
-import limno
-import limno.dask
 
 
 class Killer(SchedulerPlugin):

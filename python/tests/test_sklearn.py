@@ -2,12 +2,11 @@ import os
 
 import numpy as np
 from conftest import BANDS
+from limno.sklearn import LimnoRegressor
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
-
-from limno.sklearn import LimnoRegressor
 
 
 # The checks are of the interface, and the quickest recipe shares all of it.

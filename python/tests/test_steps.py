@@ -2,12 +2,11 @@ import _thread
 import threading
 import time
 
+import limno
 import numpy as np
 import pandas as pd
 import pytest
 from conftest import BANDS, TRANSFORM, program, spectra
-
-import limno
 from limno import _core
 
 

@@ -45,6 +45,27 @@ Engine::Engine(Graph graph, Arithmetic arithmetic)
   }
 }
 
+const float* Engine::run_node(std::size_t node, const Block& block) const {
+  // Kept, since clearing it anew for each call would cost a small one more than its work.
+  thread_local std::vector<RowSet> scratch;
+  const auto* plain = std::get_if<Formula>(&graph_.nodes[node].form);
+  if (plain != nullptr && plain->steps.size() == 1 && plain->steps[0].op == Op::input)
+    return block.inputs[plain->steps[0].input];
+  std::visit(Overloaded{
+                 [&](const Formula& formula) { evaluate(formula, block.inputs, {block.result, block.rows}); },
+                 [&](const Forest& /*forest*/) { run_kernel(forests_[node], block, scratch); },
+                 [&](const MedianForest& forest) { run_median_kernel(forests_[node], forest.weights, block, scratch); },
+                 [&](const auto& form) {
+                   if constexpr (requires { run_fused(form, block); }) {
+                     if (arithmetic_ == Arithmetic::fused) return run_fused(form, block);
+                   }
+                   return run_kernel(form, block);
+                 },
+             },
+             graph_.nodes[node].form);
+  return block.result;
+}
+
 Matrix Engine::predict(const Matrix& inputs) const {
   Matrix outputs(inputs.rows(), graph_.outputs.size());
   // The padding keeps the same row of different columns out of one cache set.
@@ -52,8 +73,6 @@ Matrix Engine::predict(const Matrix& inputs) const {
   std::vector<const float*> columns;
   for (std::size_t c = 0; c < block.columns(); ++c) columns.push_back(block.column(c).data());
   std::vector<const float*> sources;
-  // Kept, since clearing it anew for each call would cost a small one more than its work.
-  thread_local std::vector<RowSet> scratch;
 
   for (std::size_t start = 0; start < inputs.rows(); start += block_rows) {
     const std::size_t count = std::min(block_rows, inputs.rows() - start);
@@ -67,22 +86,7 @@ Matrix Engine::predict(const Matrix& inputs) const {
       sources.clear();
       for (const Column input : graph_.nodes[n].inputs) sources.push_back(columns[input]);
       const Block view{.inputs = sources, .result = block.column(graph_.input_count + n).data(), .rows = count};
-      std::visit(Overloaded{
-                     [&](const Formula& formula) {
-                       if (formula.steps.size() > 1 || formula.steps[0].op != Op::input)
-                         return evaluate(formula, sources, {view.result, count});
-                       columns[graph_.input_count + n] = sources[formula.steps[0].input];
-                     },
-                     [&](const Forest& /*forest*/) { run_kernel(forests_[n], view, scratch); },
-                     [&](const MedianForest& forest) { run_median_kernel(forests_[n], forest.weights, view, scratch); },
-                     [&](const auto& form) {
-                       if constexpr (requires { run_fused(form, view); }) {
-                         if (arithmetic_ == Arithmetic::fused) return run_fused(form, view);
-                       }
-                       return run_kernel(form, view);
-                     },
-                 },
-                 graph_.nodes[n].form);
+      columns[graph_.input_count + n] = run_node(n, view);
     }
 
     std::array<float, block_rows> poison;

@@ -8,6 +8,8 @@
 
 namespace limno {
 
+struct Block;
+
 enum class Arithmetic {
   /// The same bits as `evaluate_row` on every CPU: the same operations in the same order. Fitting uses it, so that a
   /// model
@@ -27,6 +29,9 @@ class Engine {
   [[nodiscard]] Matrix predict(const Matrix& inputs) const;
 
  private:
+  /// Gives where the node's column is, which for a bare input is where that already was.
+  [[nodiscard]] const float* run_node(std::size_t node, const Block& block) const;
+
   Graph graph_;
   Arithmetic arithmetic_;
   /// By node; empty where the node is not a forest.
