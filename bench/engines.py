@@ -79,7 +79,7 @@ def main() -> None:
             limno(arguments.program, "fit", training, *options, "-o", model)
             ways = {"its Python library": peer.fit(x, y).predict, "ONNX Runtime": through_onnx(peer, x)}
             timers = [(way, partial(nanoseconds, run, rows, batch)) for way, run in ways.items() for batch in BATCHES]
-            way, fastest = min(timers, key=lambda timer: timer[1]())
+            way, fastest = min(timers, key=lambda timer: min(timer[1]() for _ in range(3)))
             title = f"{learner}, from {SAMPLES} simulated rows of {FEATURES} features, nanoseconds a row:"
             mine = partial(ours, arguments.program, model, table)
             ratios.append(side_by_side(title, mine, way, fastest, arguments.repeats))

@@ -106,7 +106,7 @@ def as_the_store_grows(program: Path, rounds: int = 10) -> None:
         rates = [server.readings_a_second(posts(start + 60 * MINUTES * done)) for done in range(rounds)]
         print(f"up to {rounds * MINUTES * STATIONS:,} stored, in {server.megabytes():.0f} MB:")
         print(f"  readings a second: {figure(rates[0])} at first, {figure(rates[-1])} at last")
-        for path in ("/api/stations", "/api/alerts", "/api/history?station=s500"):
+        for path in ("/api/stations", "/api/alerts", "/api/history?station=s500&parameter=do&from=2000-01-01"):
             seconds = statistics.median(timed(partial(server.ask, path)) for _ in range(5))
             print(f"  {path}: {figure(1000 * seconds)} ms")
 

@@ -49,6 +49,13 @@ std::vector<Window> cut_up(Window window, int width, int height) {
   return pieces;
 }
 
+Window cells_under(Window window, int cell_width, int cell_height) {
+  const int x = window.x / cell_width;
+  const int y = window.y / cell_height;
+  return {x, y, (window.x + window.width + cell_width - 1) / cell_width - x,
+          (window.y + window.height + cell_height - 1) / cell_height - y};
+}
+
 std::vector<Pixel> lattice_within(Window window, int step) {
   const auto first = [&](int start) { return (start + step - 1 - step / 2) / step * step + step / 2; };
   std::vector<Pixel> pixels;

@@ -56,6 +56,9 @@ std::vector<Window> cut_up(Window window, int width, int height);
 /// Those in `window` of the centres of an image's squares of `step` pixels.
 std::vector<Pixel> lattice_within(Window window, int step);
 
+/// The cells of that size which a window touches.
+Window cells_under(Window window, int cell_width, int cell_height);
+
 /// Pixels spread evenly over a window, however few of the first are taken.
 std::vector<Pixel> scattered_pixels(Window window, std::size_t count);
 

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "core/error.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
 
@@ -60,6 +61,9 @@ RasterFile::RasterFile(const Path& path, const ImageOptions& options)
   if (whole().size() > max_image_pixels)
     fail("{}: the image has more than {} pixels, which is the limit. Crop it", name_, max_image_pixels);
   require_whole_file();
+  if (std::string_view(dataset_->GetDriverName()) == "GTiff" &&
+      dataset_->GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") != nullptr)
+    decoder_.emplace(path_, *dataset_);
   has_mask_ = dataset_->GetRasterBand(1)->GetMaskFlags() == GMF_PER_DATASET;
   described_ = with_place(name_, [&] { return describe_bands(*dataset_, path_.stem().string(), options); });
 }
@@ -140,7 +144,8 @@ Matrix RasterFile::read_stored(Window window, std::span<const BandInfo> bands) c
   Matrix values(window.size(), bands.size());
   std::vector<int> numbers;
   for (const BandInfo& band : bands) numbers.push_back(band.number);
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
+  if (decoder_ && thread_count() > 1) decoder_->fill_cache(window, numbers, lock);
   require_read(dataset_->RasterIO(GF_Read, window.x, window.y, window.width, window.height, values.column(0).data(),
                                   window.width, window.height, GDT_Float32, static_cast<int>(numbers.size()),
                                   numbers.data(), 0, 0, 0, nullptr) == CE_None);

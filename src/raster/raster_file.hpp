@@ -7,7 +7,7 @@
 #include "core/matrix.hpp"
 #include "geo/gdal.hpp"
 #include "raster/band_info.hpp"
-#include "raster/grid.hpp"
+#include "raster/block_decoder.hpp"
 
 namespace limno {
 
@@ -62,6 +62,8 @@ class RasterFile {
   Dataset dataset_;
   FileBands described_;
   bool has_mask_ = false;
+  /// Only for a compressed GeoTIFF.
+  mutable std::optional<BlockDecoder> decoder_;
   mutable std::mutex mutex_;
 };
 

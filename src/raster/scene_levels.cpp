@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "raster/morphology.hpp"
@@ -45,25 +45,38 @@ std::vector<double> pooled(const std::vector<Probe>& probes, std::size_t band, R
   return all;
 }
 
-std::vector<Probe> take_probes(const Image& image, const Outline* outline, const std::vector<BandInfo>& bands) {
+/// Nothing where it is outside the outline.
+std::optional<Probe> take_probe(const Image& image, const Outline* outline, const std::vector<BandInfo>& bands,
+                                Pixel centre) {
   constexpr int side = 24;
+  // On a lattice, a window lies within one block of a tiled file.
+  const Window window = Window{centre.column / 32 * 32, centre.row / 32 * 32, side, side}.within(image.whole());
+  const std::vector<std::uint8_t> inside =
+      outline ? outline->rasterise(window) : std::vector<std::uint8_t>(window.size(), 1);
+  if (!std::ranges::contains(inside, 1)) return std::nullopt;
+  Probe probe{window, image.read(window, bands)};
+  for (std::size_t i = 0; i < inside.size(); ++i) {
+    if (inside[i] != 0 && std::isfinite(probe.values[i, green] + probe.values[i, nir])) probe.seen.push_back(i);
+  }
+  return probe;
+}
+
+std::vector<Probe> take_probes(const Image& image, const Outline* outline, const std::vector<BandInfo>& bands) {
   constexpr std::size_t most_tries = 300;
-  constexpr std::size_t wanted_with_water = 24;
+  const std::vector<Pixel> centres = scattered_pixels(image.whole(), most_tries);
   std::vector<Probe> probes;
-  std::size_t with_water = 0;
-  for (const Pixel centre : scattered_pixels(image.whole(), most_tries)) {
-    check_interrupt();
-    // On a lattice, a window lies within one block of a tiled file.
-    const Window window = Window{centre.column / 32 * 32, centre.row / 32 * 32, side, side}.within(image.whole());
-    const std::vector<std::uint8_t> inside =
-        outline ? outline->rasterise(window) : std::vector<std::uint8_t>(window.size(), 1);
-    if (!std::ranges::contains(inside, 1)) continue;
-    Probe& probe = probes.emplace_back(window, image.read(window, bands));
-    for (std::size_t i = 0; i < inside.size(); ++i) {
-      if (inside[i] != 0 && std::isfinite(probe.values[i, green] + probe.values[i, nir])) probe.seen.push_back(i);
+  for (std::size_t tried = 0, water_wanted = 24; water_wanted > 0 && tried < centres.size();) {
+    std::vector<std::optional<Probe>> batch(std::min(water_wanted, centres.size() - tried));
+    parallel_for(batch.size(),
+                 [&](std::size_t i) { batch[i] = take_probe(image, outline, bands, centres[tried + i]); });
+    tried += batch.size();
+    for (std::optional<Probe>& found : batch) {
+      if (!found) continue;
+      const Probe& probe = probes.emplace_back(std::move(*found));
+      const auto is_wet = [&](std::size_t pixel) { return probe.ndwi_of(pixel) > lowest_water_ndwi; };
+      if (4 * static_cast<std::size_t>(std::ranges::count_if(probe.seen, is_wet)) >= probe.values.rows())
+        --water_wanted;
     }
-    const auto is_wet = [&](std::size_t pixel) { return probe.ndwi_of(pixel) > lowest_water_ndwi; };
-    if (4 * std::ranges::count_if(probe.seen, is_wet) >= std::ssize(inside) && ++with_water == wanted_with_water) break;
   }
   return probes;
 }

@@ -145,15 +145,9 @@ Shadows::Shadows(const Image& image, const Outline* outline, float ndwi_min)
   const double pixel_m = std::sqrt(grid.pixel.area_m2);
   step_ = static_cast<int>(std::max({1.0, std::round(cell_m / pixel_m),
                                      std::ceil(std::sqrt(static_cast<double>(grid.whole().size()) / most_cells))}));
-  cells_ = cells_under(grid.whole());
+  cells_ = cells_under(grid.whole(), step_, step_);
   reach_ = static_cast<int>(widest_shadow_m / (step_ * pixel_m));
   limits_.assign(cells_.size(), NAN);
-}
-
-Window Shadows::cells_under(Window window) const {
-  const int x = window.x / step_;
-  const int y = window.y / step_;
-  return {x, y, (window.x + window.width + step_ - 1) / step_ - x, (window.y + window.height + step_ - 1) / step_ - y};
 }
 
 std::vector<float> Shadows::find_limits(Window wanted) const {
@@ -186,7 +180,7 @@ std::vector<float> Shadows::find_limits(Window wanted) const {
 }
 
 void Shadows::seek(Window window) const {
-  const Window wanted = cells_under(window);
+  const Window wanted = cells_under(window, step_, step_);
   const auto row_of = [&](int y) {
     return std::span(limits_).subspan(cells_.index(wanted.x, wanted.y + y), static_cast<std::size_t>(wanted.width));
   };

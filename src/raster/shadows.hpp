@@ -23,7 +23,6 @@ class Shadows {
   void mark(Window window, std::span<const float> green, std::span<Flags> flags) const;
 
  private:
-  [[nodiscard]] Window cells_under(Window window) const;
   [[nodiscard]] std::vector<float> find_limits(Window wanted) const;
 
   const Image* image_;
