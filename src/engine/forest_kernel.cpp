@@ -71,12 +71,15 @@ void route(const SlicedTree& tree, const RowSet* table, RowSet* reach) {
   const Bytes d;
   reach[0].bytes.fill(0xff);
   const RowSet* arrived = reach;
-  for (const SlicedSplit split : tree.splits) {
+  for (const SlicedSplit& split : tree.splits) {
+    const std::uint8_t* test = table[split.goes_left].bytes.data();
+    std::uint8_t* left = reach[split.left].bytes.data();
+    std::uint8_t* right = reach[split.right].bytes.data();
     for (std::size_t at = 0; at < set_bytes; at += hn::Lanes(d)) {
       const auto here = hn::Load(d, arrived->bytes.data() + at);
-      const auto goes_left = hn::Load(d, table[split.goes_left].bytes.data() + at);
-      hn::Store(hn::And(goes_left, here), d, reach[split.left].bytes.data() + at);
-      hn::Store(hn::AndNot(goes_left, here), d, reach[split.right].bytes.data() + at);
+      const auto goes_left = hn::Load(d, test + at);
+      hn::Store(hn::And(goes_left, here), d, left + at);
+      hn::Store(hn::AndNot(goes_left, here), d, right + at);
     }
     ++arrived;
   }
@@ -147,6 +150,51 @@ void add_small_tree(const SlicedTree& tree, const RowSet* table, RowSet* reach, 
   }
 }
 
+/// Looks each leaf's four bytes up in tables of sixteen, a vector of rows at a time.
+void add_by_bytes(const SlicedTree& tree, const RowSet* table, RowSet* reach, const Block& block) {
+  alignas(64) RowBytes numbers;
+  number_leaves(tree, table, reach, block.rows, numbers);
+  const Bytes db;
+  const hn::Repartition<std::uint16_t, Bytes> pairs;
+  const hn::Repartition<std::uint32_t, Bytes> fours;
+  const Floats d;
+  const std::size_t lanes = hn::Lanes(d);
+  // Interleaving stays within 128 bits, so rows go in shuffled and come out in order.
+  const auto lane = hn::Iota(fours, 0);
+  const auto order = hn::IndicesFromVec(
+      fours, hn::Add(hn::Mul(hn::And(lane, hn::Set(fours, 3)), hn::Set(fours, static_cast<std::uint32_t>(lanes / 4))),
+                     hn::ShiftRight<2>(lane)));
+  const std::span<const LeafBytes> tables = tree.leaf_bytes;
+  float* sums = block.result;
+  for (std::size_t row = 0, rows = block.rows; row < rows; row += hn::Lanes(db)) {
+    auto number = hn::BitCast(db, hn::TableLookupLanes(hn::BitCast(fours, hn::Load(db, numbers.data() + row)), order));
+    auto first = hn::Zero(db);
+    auto second = first;
+    auto third = first;
+    auto fourth = first;
+    for (const LeafBytes& bytes : tables) {
+      // The number of an earlier table's leaf has gone negative, and a later one's is made so. Either gives zero.
+      const hn::RebindToSigned<Bytes> di;
+      const auto index =
+          hn::Or(number, hn::BitCast(db, hn::VecFromMask(di, hn::Gt(hn::BitCast(di, number), hn::Set(di, 15)))));
+      first = hn::Or(first, hn::TableLookupBytesOr0(hn::LoadDup128(db, bytes[0].data()), index));
+      second = hn::Or(second, hn::TableLookupBytesOr0(hn::LoadDup128(db, bytes[1].data()), index));
+      third = hn::Or(third, hn::TableLookupBytesOr0(hn::LoadDup128(db, bytes[2].data()), index));
+      fourth = hn::Or(fourth, hn::TableLookupBytesOr0(hn::LoadDup128(db, bytes[3].data()), index));
+      number = hn::Sub(number, hn::Set(db, 16));
+    }
+    const auto add = [&](float* to, auto low_bytes, auto high_bytes) HWY_ATTR {
+      const auto low = hn::BitCast(pairs, low_bytes);
+      const auto high = hn::BitCast(pairs, high_bytes);
+      hn::StoreU(hn::Add(hn::LoadU(d, to), hn::BitCast(d, hn::InterleaveLower(pairs, low, high))), d, to);
+      hn::StoreU(hn::Add(hn::LoadU(d, to + lanes), hn::BitCast(d, hn::InterleaveUpper(pairs, low, high))), d,
+                 to + lanes);
+    };
+    add(sums + row, hn::InterleaveLower(db, first, second), hn::InterleaveLower(db, third, fourth));
+    add(sums + row + 2 * lanes, hn::InterleaveUpper(db, first, second), hn::InterleaveUpper(db, third, fourth));
+  }
+}
+
 /// Four trees share each row's load and store, and plain loads are quicker than most CPUs' gathers.
 void add_four_trees(std::span<const SlicedTree, 4> trees, const RowSet* table, RowSet* reach, const Block& block) {
   alignas(64) std::array<RowBytes, 4> numbers;
@@ -190,13 +238,19 @@ void add_trees(const SlicedForest& forest, Block block, float* columns, std::siz
     RowSet* reach = scratch + grove.table_size;
     const auto fits_byte = [](const SlicedTree& tree) { return tree.leaves.size() <= 256; };
     for (std::span<const SlicedTree> rest = grove.trees; !rest.empty(); block.result += stride) {
-      const bool is_small = rest.front().leaves.size() <= hn::Lanes(Floats());
-      const bool are_four =
-          !is_small && stride == 0 && rest.size() >= 4 && std::ranges::all_of(rest.first(4), fits_byte);
-      if (is_small) add_small_tree(rest.front(), scratch, reach, block);
-      if (are_four) add_four_trees(rest.first<4>(), scratch, reach, block);
-      if (!is_small && !are_four) add_tree(rest.front(), scratch, reach, block);
-      rest = rest.subspan(are_four ? 4 : 1);
+      const SlicedTree& tree = rest.front();
+      std::size_t done = 1;
+      if (tree.leaves.size() <= hn::Lanes(Floats())) {
+        add_small_tree(tree, scratch, reach, block);
+      } else if (tree.leaves.size() <= std::min(max_leaves_by_bytes, 3 * hn::Lanes(Bytes()))) {
+        add_by_bytes(tree, scratch, reach, block);
+      } else if (stride == 0 && rest.size() >= 4 && std::ranges::all_of(rest.first(4), fits_byte)) {
+        add_four_trees(rest.first<4>(), scratch, reach, block);
+        done = 4;
+      } else {
+        add_tree(tree, scratch, reach, block);
+      }
+      rest = rest.subspan(done);
     }
   }
 }

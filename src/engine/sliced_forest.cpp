@@ -1,6 +1,7 @@
 #include "engine/sliced_forest.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <limits>
 #include <map>
@@ -8,6 +9,16 @@
 
 namespace limno {
 namespace {
+
+std::vector<LeafBytes> bytes_of(std::span<const float> leaves) {
+  if (leaves.size() > max_leaves_by_bytes) return {};
+  std::vector<LeafBytes> tables((leaves.size() + 15) / 16);
+  for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf) {
+    for (std::size_t byte = 0; byte < 4; ++byte)
+      tables[leaf / 16][byte][leaf % 16] = std::bit_cast<std::array<std::uint8_t, 4>>(leaves[leaf])[byte];
+  }
+  return tables;
+}
 
 constexpr std::size_t grove_splits = 12'000;
 
@@ -41,7 +52,7 @@ Grove slice_grove(std::span<const Tree> trees) {
     const auto slot = [&](std::int32_t child) {
       return static_cast<std::uint32_t>(child >= 0 ? child : static_cast<std::int32_t>(tree.splits.size()) + ~child);
     };
-    SlicedTree sliced{.leaves = tree.leaves};
+    SlicedTree sliced{.leaves = tree.leaves, .leaf_bytes = bytes_of(tree.leaves)};
     for (const Split& split : tree.splits) {
       const Thresholds& thresholds = by_input.at(split.input);
       const auto rank = std::ranges::lower_bound(thresholds.sorted, split.threshold) - thresholds.sorted.begin();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -44,9 +45,15 @@ struct SlicedSplit {
   std::uint32_t right = 0;
 };
 
+/// Each byte of sixteen leaves' values, the lowest first.
+using LeafBytes = std::array<std::array<std::uint8_t, 16>, 4>;
+inline constexpr std::size_t max_leaves_by_bytes = 128;
+
 struct SlicedTree {
   std::vector<SlicedSplit> splits;
   std::vector<float> leaves;
+  /// Empty for a tree with more than the most.
+  std::vector<LeafBytes> leaf_bytes;
 };
 
 /// Consecutive trees that share one table of row sets, kept small enough to stay in cache.

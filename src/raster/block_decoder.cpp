@@ -7,11 +7,14 @@
 #include <atomic>
 #include <cstring>
 
+#include "core/parallel.hpp"
+
 namespace limno {
 namespace {
 
 /// Over all files, since each copy holds a descriptor and a block or two.
-constexpr int most_copies = 16;
+constexpr int most_copies = 10;
+constexpr int most_copies_of_one = 4;
 std::atomic<int> copies = 0;
 
 struct Unpin {
@@ -21,7 +24,8 @@ using Pinned = std::unique_ptr<GDALRasterBlock, Unpin>;
 
 /// glibc seldom finds a use for a freed block that was aligned, so the heap would grow with the image.
 void note_freed(std::size_t bytes) {
-  constexpr std::size_t between_trims = 200'000'000;
+  // Each thread has a heap of its own.
+  const auto between_trims = static_cast<std::size_t>(400'000'000 / std::min(thread_count(), 10));
   static std::atomic<std::size_t> freed = 0;
   if (freed.fetch_add(bytes) % between_trims + bytes >= between_trims) malloc_trim(0);
 }
@@ -32,22 +36,24 @@ BlockDecoder::BlockDecoder(Path path, GDALDataset& dataset) : path_(std::move(pa
 
 BlockDecoder::~BlockDecoder() { copies -= opened_; }
 
-bool BlockDecoder::is_cached(Pixel block, std::span<const int> bands) const {
-  return std::ranges::all_of(bands, [&](int band) {
+bool BlockDecoder::is_untouched(Pixel block, std::span<const int> bands) const {
+  return !in_hand_.contains({block.column, block.row}) && !std::ranges::all_of(bands, [&](int band) {
     return Pinned(dataset_->GetRasterBand(band)->TryGetLockedBlockRef(block.column, block.row)) != nullptr;
   });
 }
 
 void BlockDecoder::decode(Pixel block, std::span<const int> bands, std::unique_lock<std::mutex>& lock) {
-  if (idle_.empty() && copies < most_copies) {
+  if (idle_.empty() && opened_ < most_copies_of_one && copies < most_copies) {
     Dataset copy = try_open(path_, DatasetKind::raster);
     if (!copy || copy->GetRasterCount() != dataset_->GetRasterCount()) return;
     idle_.push_back(std::move(copy));
     ++copies;
     ++opened_;
   }
-  if (idle_.empty()) return;
+  if (opened_ == 0) return;
   const auto [column, row] = block;
+  finished_.wait(lock, [&] { return !idle_.empty(); });
+  if (!is_untouched(block, bands)) return;
   Dataset copy = std::move(idle_.back());
   idle_.pop_back();
   in_hand_.emplace(column, row);
@@ -86,9 +92,14 @@ void BlockDecoder::fill_cache(Window window, std::span<const int> bands, std::un
       gdal_cache_bytes)
     return;
   for (const Pixel block : lattice_within(blocks, 1)) {
-    if (!in_hand_.contains({block.column, block.row}) && !is_cached(block, bands)) decode(block, bands, lock);
+    if (is_untouched(block, bands)) decode(block, bands, lock);
   }
   const auto is_wanted = [&](const auto& block) { return blocks.contains({block.first, block.second}); };
+  // Reading goes to the right, so the wait for another thread's block is spent on the next.
+  if (const auto awaited = std::ranges::find_if(in_hand_, is_wanted); awaited != in_hand_.end()) {
+    const Pixel next{blocks.x + blocks.width, awaited->second};
+    if (next.column * width < dataset_->GetRasterXSize() && is_untouched(next, bands)) decode(next, bands, lock);
+  }
   finished_.wait(lock, [&] { return std::ranges::none_of(in_hand_, is_wanted); });
 }
 

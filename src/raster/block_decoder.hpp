@@ -22,7 +22,8 @@ class BlockDecoder {
   void fill_cache(Window window, std::span<const int> bands, std::unique_lock<std::mutex>& lock);
 
  private:
-  [[nodiscard]] bool is_cached(Pixel block, std::span<const int> bands) const;
+  /// Neither cached nor being decoded.
+  [[nodiscard]] bool is_untouched(Pixel block, std::span<const int> bands) const;
   void decode(Pixel block, std::span<const int> bands, std::unique_lock<std::mutex>& lock);
 
   Path path_;

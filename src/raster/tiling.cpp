@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 constexpr std::size_t usual_tile_bytes = 32 * mebibyte;
 constexpr std::size_t largest_strip_bytes = 128 * mebibyte;
-constexpr std::size_t all_tiles_bytes = 192 * mebibyte;
+constexpr std::size_t all_tiles_bytes = 96 * mebibyte;
 
 /// The bands as read and as spectra, and the outputs before and after they are spread over the pixels.
 std::size_t working_bytes(int width, int height, std::size_t bands, int margin) {
@@ -26,8 +26,7 @@ std::size_t working_bytes(int width, int height, std::size_t bands, int margin) 
 
 Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) {
   // Tiles grow with the margin, so that reading it adds a bounded share to the work.
-  // They span a stored block, since threads that shared one would wait for each other to decode it.
-  int side = storage.block_width >= 512 && storage.block_height >= 512 ? 512 : 256;
+  int side = 256;
   while (side < 1024 && side < 4 * margin) side *= 2;
   while (side > 64 && side >= 8 * margin && working_bytes(side, side, bands, margin) > usual_tile_bytes) side /= 2;
   Tiling tiling{.tile_width = side, .tile_height = side};
@@ -45,6 +44,7 @@ Tiling plan_tiles(Window whole, Storage storage, std::size_t bands, int margin) 
   const Window under_a_tile = Window{0, 0, side, std::max(side, storage.block_height)}.grown(0, margin_rows);
   const auto cached_tiles = static_cast<int>(gdal_cache_bytes / (under_a_tile.size() * storage.pixel_bytes));
   const int step = std::max(1, storage.block_width / side);
+  tiling.tiles_in_block = storage.block_width >= whole.width ? 1 : static_cast<std::size_t>(step);
   const int swath =
       storage.block_width >= whole.width ? whole.width : std::max(1, cached_tiles / step - 2) * step * side;
   for (int left = 0; left < whole.width; left += swath) {
@@ -66,7 +66,10 @@ void for_each_tile(const Tiling& tiling, const std::function<void(std::size_t)>&
   std::mutex mutex;
   std::size_t done = 0;
   parallel_for(workers, [&](std::size_t /*worker*/) {
-    for (std::size_t tile = next++; tile < count; tile = next++) {
+    // Threads that shared a block would wait for each other to decode it.
+    const std::size_t run = tiling.tiles_in_block;
+    for (std::size_t tile = next.fetch_add(run); tile < count;
+         tile = (tile + 1) % run == 0 ? next.fetch_add(run) : tile + 1) {
       try {
         check_interrupt();
         work(tile);

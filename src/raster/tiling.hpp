@@ -14,6 +14,8 @@ struct Tiling {
   int tile_width = 0;
   int tile_height = 0;
   /// In an order that lets GDAL's cache serve the margins that tiles share.
+  /// How many lie side by side in one of the file's blocks.
+  std::size_t tiles_in_block = 1;
   std::vector<Window> tiles;
   /// Roughly what one tile needs while it is worked on.
   std::size_t tile_bytes = 0;
