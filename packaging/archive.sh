@@ -13,6 +13,16 @@ mkdir -p "$top/lib" "$top/share/limno/bundled/licences"
 ldd "$build/bin/limno" | awk -v prefix="$prefix/" 'index($3, prefix) == 1 { print $3 }' | xargs -d '\n' cp --dereference -t "$top/lib"
 # shellcheck disable=SC2016 # The loader expands it.
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$top/bin/limno"
+# Some libraries name another by its whole path.
+for library in "$top"/lib/*; do
+  for needed in $(patchelf --print-needed "$library" | grep /); do
+    patchelf --replace-needed "$needed" "$(patchelf --print-soname "$needed")" "$library"
+  done
+done
+if ldd "$top/bin/limno" | grep -F -e "$prefix/" -e 'not found' >&2; then
+  echo "The archive would lack the libraries above." >&2
+  exit 1
+fi
 cp -r --dereference "$prefix/share/gdal" "$prefix/share/proj" "$prefix/ssl/cacert.pem" "$top/share/limno/bundled"
 cp -r --dereference "$prefix/share/zoneinfo" "$top/share"
 python "$(dirname "${BASH_SOURCE[0]}")/licences.py" "$prefix" "$top/lib" "$top/share/limno/bundled/licences"

@@ -18,5 +18,5 @@ patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$work/installed/bin/limno" 
 LIMNO_INSTALLED=$work/installed LIMNO_VERSION=$("$build/bin/limno" --version | cut -d ' ' -f 2) \
   rattler-build build --quiet --recipe "$here/recipe.yaml" --variant-config "$work/versions.yaml" --channel conda-forge \
   --no-include-recipe --test skip --package-format conda:3 --output-dir "$work/out"
-mv "$work"/out/linux-*/limno-*.conda "$dist"
+install -m 644 "$work"/out/linux-*/limno-*.conda "$dist"
 ls "$dist"/limno-*.conda

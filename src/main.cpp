@@ -20,6 +20,8 @@ void use_bundled_data() {
   setenv("GDAL_DATA", (data / "gdal").c_str(), 1);
   setenv("GDAL_DRIVER_PATH", "disable", 1);
   setenv("PROJ_DATA", (data / "proj").c_str(), 1);
+  setenv("GDAL_CONFIG_FILE", "/dev/null", 0);
+  setenv("OPENSSL_CONF", "/dev/null", 0);
   setenv("SSL_CERT_FILE", authorities.c_str(), 0);
   // NOLINTEND(concurrency-mt-unsafe)
 }
