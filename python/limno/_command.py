@@ -22,7 +22,7 @@ Option: TypeAlias = Scalar | Sequence[Scalar] | Mapping[str, Scalar] | None
 Table: TypeAlias = PathLike | pd.DataFrame | NDArray[Any]
 Summary: TypeAlias = dict[str, Any]
 
-COMMA_SEPARATED = {"bands", "features", "with"}
+SEPARATORS = {"bands": ",", "features": ",", "with": ",", "wavelengths": "-"}
 
 
 class LimnoWarning(UserWarning):
@@ -31,14 +31,14 @@ class LimnoWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Model:
-    """A model file's text, and what `fit` said of it."""
+    """A model file's text, and what `fit` or `inspect` said of it."""
 
     text: str = field(repr=False)
     summary: Summary = field(default_factory=dict, compare=False)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        return cls(Path(path).read_text(encoding="utf-8"))
+        return cls(Path(path).read_text(encoding="utf-8"), command("inspect", path))
 
     def save(self, path: PathLike) -> None:
         with tempfile.TemporaryDirectory(dir=Path(path).parent) as folder:
@@ -56,7 +56,7 @@ def _words(name: str, value: Option) -> list[str]:
     if isinstance(value, str) or not isinstance(value, Sequence | np.ndarray):
         return [f"--{name}={value}"]
     texts = [str(one) for one in value]
-    return [f"--{name}={text}" for text in ([",".join(texts)] if name in COMMA_SEPARATED else texts)]
+    return [f"--{name}={text}" for text in ([SEPARATORS[name].join(texts)] if name in SEPARATORS else texts)]
 
 
 def command(name: str, *inputs: PathLike, **options: Option) -> Summary:
@@ -73,7 +73,12 @@ def command(name: str, *inputs: PathLike, **options: Option) -> Summary:
 @contextmanager
 def workspace() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="limno-") as folder:
-        yield Path(folder)
+        try:
+            yield Path(folder)
+        except ValueError as fault:
+            # The folder is gone by the time anyone reads this.
+            fault.args = (str(fault).replace(f"{folder}/table.csv", "the table, as CSV").replace(f"{folder}/", ""),)
+            raise
 
 
 def table_file(table: Table, folder: Path, columns: Sequence[Scalar] | None = None) -> PathLike:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,12 +16,24 @@ from limno._command import Model, Option, PathLike, Scalar, Summary, Table, comm
 Columns = Sequence[Scalar] | None
 
 
+def _typed(cells: "pd.Series[str]", is_label: bool) -> "pd.Series[Any]":
+    """As numbers, unless that would change a name or a code such as 007."""
+    given = cells[cells != ""]
+    measured = given[given != "NA"]
+    pattern = r"-?(0|[1-9]\d*)" + ("" if is_label else r"(\.\d*)?([eE][-+]?\d+)?")
+    if cells.name in ("id", "site", "flight") or measured.empty or not measured.str.fullmatch(pattern).all():
+        return given.reindex(cells.index) if len(given) else pd.Series(np.nan, cells.index)
+    return measured.astype(int if measured.str.fullmatch(r"-?\d{1,18}").all() else float).reindex(cells.index)
+
+
 def _frame(path: Path, summary: Summary, source: Table | None = None) -> pd.DataFrame:
-    frame = pd.read_csv(
-        path, encoding="utf-8-sig", float_precision="round_trip", dtype={"id": str, "site": str, "flight": str}
-    )
+    cells = pd.read_csv(path, encoding="utf-8-sig", dtype=str, keep_default_na=False)
+    label = "predicted" if "probability" in cells else None
+    frame = pd.DataFrame({name: _typed(cells[name], name == label) for name in cells})
     if isinstance(source, pd.DataFrame) and len(source) == len(frame):
         frame.index = source.index
+        for position in range(source.shape[1]):
+            frame.isetitem(position, source.iloc[:, position].array)
     frame.attrs["summary"] = summary
     return frame
 
@@ -43,7 +56,7 @@ def fit(table: Table, target: str, *, columns: Columns = None, **options: Option
         summary = command(
             "fit", table_file(table, folder, columns), target=target, output=folder / "out.json", **options
         )
-        return Model(Model.load(folder / "out.json").text, summary)
+        return Model((folder / "out.json").read_text(encoding="utf-8"), summary)
 
 
 def predict(model: Model | PathLike, table: Table, *, columns: Columns = None, **options: Option) -> pd.DataFrame:

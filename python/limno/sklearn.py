@@ -39,6 +39,12 @@ class LimnoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Rows with equal `groups` are held out together."""
         x, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=MIN_SAMPLES)
+        named = [str(name) for name in getattr(self, "feature_names_in_", ())]
+        is_spectrum = self.wavelengths is not None and named and all(name.replace(".", "").isdigit() for name in named)
+        if is_spectrum and not np.array_equal(
+            np.asarray(named, dtype=float), np.asarray(self.wavelengths, dtype=float)
+        ):
+            raise ValueError(f"the columns are {named}, but the wavelengths are {self.wavelengths}")
         frame = self._frame(x)
         features = list(frame.columns) if self.wavelengths is None else None
         frame["target"] = target
@@ -59,7 +65,8 @@ class LimnoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """Each row's predicted, lower, upper and flags."""
         check_is_fitted(self)
         x = validate_data(self, X, dtype=np.float64, reset=False)
-        return limno.predict(self.model_, self._frame(x))[["predicted", "lower", "upper", "flags"]]
+        frame = self._frame(x).set_axis(X.index) if isinstance(X, pd.DataFrame) else self._frame(x)
+        return limno.predict(self.model_, frame)[["predicted", "lower", "upper", "flags"]]
 
     def predict(self, X: ArrayLike) -> NDArray[np.float64]:
         return np.asarray(self.predict_frame(X).predicted, dtype=np.float64)

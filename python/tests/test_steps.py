@@ -68,3 +68,19 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_work(tmp_path, matchup
         limno.command("demo", output=tmp_path / "demo")
     assert not (tmp_path / "demo" / "report.html").exists()
     assert limno.fit(matchups, "chla", recipe="knn").summary["rows"] == 30
+
+
+def test_labels_and_the_callers_columns_keep_their_form(tmp_path):
+    level = np.tile([1.0, 5.0, 9.0], 20) + np.linspace(0, 0.5, 60)
+    frame = pd.DataFrame({"ph": level, "code": "007", "when": pd.Timestamp("2025-06-17")})
+    for labels in (["None", "1.10", "1.1"], [1, 2, 3]):
+        frame["kind"] = labels * 20
+        limno.fit(frame, "kind", classify=True, recipe="cart", features=["ph"]).save(tmp_path / "model.json")
+        predicted = limno.predict(tmp_path / "model.json", frame)
+        assert list(predicted.predicted) == labels * 20
+        pd.testing.assert_frame_equal(predicted[frame.columns], frame)
+
+
+def test_a_saved_model_still_has_its_verdict(tmp_path, model):
+    model.save(tmp_path / "model.json")
+    assert limno.Model.load(tmp_path / "model.json").summary["verdict"] == model.summary["verdict"]

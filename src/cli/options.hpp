@@ -106,7 +106,7 @@ void add_step(CLI::App& command, const std::string& flag, std::optional<Choice>&
     choice = static_cast<Choice>(std::ranges::find(names, name) - names.begin());
   };
   command.add_option_function<std::string>(flag, choose, what)
-      ->type_name("")
+      ->option_text(join(std::vector<std::string>(names.begin(), names.end()), "|"))
       ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())))
       ->group("Masks");
 }
@@ -154,7 +154,7 @@ void add_choice(CLI::App& command, const std::string& flag, Choice& choice, cons
     choice = static_cast<Choice>(std::ranges::find(names, name) - names.begin() + 1);
   };
   command.add_option_function<std::string>(flag, choose, what)
-      ->type_name("")
+      ->option_text(join(names, "|"))
       ->check(CLI::IsMember(names))
       ->group("Table");
 }

@@ -20,6 +20,8 @@ struct Condition {
   double surely_over_ha = 0;
   /// Water that lacks a value in one of the graded maps.
   double not_assessed_ha = 0;
+  /// Of those hectares, the outline's that the image does not show.
+  double unseen_ha = 0;
 
   /// China's trophic level index of the means, which needs chlorophyll.
   std::optional<double> trophic_index;

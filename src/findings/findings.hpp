@@ -72,6 +72,17 @@ struct Findings {
   std::vector<SpotCheck> checks;
   std::size_t sites_flight = 0;
   std::vector<PlacedSite> sites;
+  /// Maps that under half of three or more independent measurements agree with. They set no grade.
+  struct Contradiction {
+    std::size_t flight = 0;
+    std::size_t target = 0;
+    std::size_t inside = 0;
+    std::size_t measured = 0;
+  };
+  std::vector<Contradiction> contradictions;
 };
+
+/// Water with less than this share of another's area cannot stand for it.
+inline constexpr double least_comparable_share = 2.0 / 3;
 
 }  // namespace limno

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -36,13 +37,17 @@ class Mover : public OGRDefaultGeometryVisitor {
   std::function<Point(Point)> place_;
 };
 
-/// A field that is named for the purpose, or else the first of text.
-int name_field(const OGRFeatureDefn& fields) {
+/// A field that is named for the purpose, or else the first of text that tells the features apart.
+int name_field(OGRLayer& layer) {
+  const OGRFeatureDefn& fields = *layer.GetLayerDefn();
   for (const char* name : {"zone", "name"}) {
     if (fields.GetFieldIndex(name) >= 0) return fields.GetFieldIndex(name);
   }
   for (int field = 0; field < fields.GetFieldCount(); ++field) {
-    if (fields.GetFieldDefn(field)->GetType() == OFTString) return field;
+    if (fields.GetFieldDefn(field)->GetType() != OFTString) continue;
+    std::set<std::string> values;
+    for (const auto& feature : layer) values.insert(feature->GetFieldAsString(field));
+    if (values.size() > 1 || layer.GetFeatureCount() == 1) return field;
   }
   return -1;
 }
@@ -102,7 +107,7 @@ std::vector<std::pair<std::size_t, std::string>> polygon_names(const Path& path)
   std::vector<std::pair<std::size_t, std::string>> names;
   for (int index = 0; dataset && index < dataset->GetLayerCount(); ++index) {
     OGRLayer& layer = *dataset->GetLayer(index);
-    const int field = name_field(*layer.GetLayerDefn());
+    const int field = name_field(layer);
     const bool has_earlier = !names.empty();
     std::size_t position = 0;
     for (const auto& feature : layer) {

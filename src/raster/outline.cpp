@@ -98,6 +98,15 @@ Window Outline::bounds(Window whole) const {
   return {left, top, within(all.MaxX + 1, whole.width) - left, within(all.MaxY + 1, whole.height) - top};
 }
 
+double Outline::area() const {
+  OGRGeometryCollection all;
+  for (const auto& polygon : polygons_) all.addGeometry(polygon.get());
+  // An outline that crosses itself has no union, but still about the right area.
+  const std::unique_ptr<OGRGeometry> joined(all.UnaryUnion());
+  take_gdal_failure();
+  return OGR_G_Area(OGRGeometry::ToHandle(joined ? joined.get() : &all));
+}
+
 std::vector<std::uint8_t> Outline::rasterise(Window window) const {
   std::vector<OGRGeometryH> nearby;
   for (const auto& polygon : polygons_) {

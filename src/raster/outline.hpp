@@ -20,6 +20,9 @@ class Outline {
   /// The pixels that its polygons can touch.
   [[nodiscard]] Window bounds(Window whole) const;
 
+  /// In pixels, of the polygons that touch the image, on it or beyond it.
+  [[nodiscard]] double area() const;
+
   /// 1 for each pixel whose centre is inside a polygon.
   [[nodiscard]] std::vector<std::uint8_t> rasterise(Window window) const;
 

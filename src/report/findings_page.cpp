@@ -36,12 +36,14 @@ Json flight_row(const Report& report, std::size_t f) {
   const bool is_graded = condition.grade > 0;
   std::vector<std::string> changes;
   bool is_sampled = true;
+  std::string part;
   for (const PeriodLevel& one : report.findings.levels) {
     if (one.is_season || !one.zone.empty() || one.flights.front() != f) continue;
     const Target& target = report.targets[one.target].model.target;
     const Change change = one.change.value_or(Change());
     if (change.is_real()) changes.push_back(fmt::format("{} {}", parameter_name(target), change_text(change, target)));
     is_sampled = is_sampled && one.sampled > 0;
+    if (part.empty()) part = part_text(report, one);
   }
   const std::string trophic = condition.trophic_index
                                   ? fmt::format("{} ({:.1f}{})", condition.trophic_state, *condition.trophic_index,
@@ -49,7 +51,7 @@ Json flight_row(const Report& report, std::size_t f) {
                                   : "";
   return {{"colour",
            is_graded ? hex(class_colour(static_cast<std::size_t>(condition.grade - 1), standard.classes.size())) : ""},
-          {"cells", row({flight_title(flight) + (is_sampled ? "" : " *"),
+          {"cells", row({flight_title(flight) + (is_sampled ? "" : " *") + part,
                          flight.failure.empty() ? grade_text(condition, standard) : "failed",
                          condition.grade > 1 ? label_of(condition.limiting) : "", trophic,
                          is_graded ? fmt::format("{} ({})", hectares_text(condition.over_ha),
@@ -82,7 +84,7 @@ Json series_entry(const Report& report, std::size_t t) {
     const Level& level = one.level;
     const std::size_t part = one.is_season ? 1 : 0;
     entry["tables"][one.zone.empty() ? part : 2].push_back(
-        row({(one.zone.empty() ? "" : one.zone + ", ") + period_text(one),
+        row({(one.zone.empty() ? "" : one.zone + ", ") + period_text(one) + part_text(report, one),
              with_range(level.mean, level.lower, level.upper), rounded(level.deviation, 2),
              rounded(level.percentile(0.1)), rounded(level.percentile(0.5)), rounded(level.percentile(0.9)),
              one.change.transform([&](const Change& change) { return change_text(change, target); }).value_or("")}));

@@ -36,11 +36,9 @@ std::string grade_sentences(const Condition& condition, const Standard& standard
   std::string text = fmt::format("Its grade is {}{}", grade_text(condition, standard),
                                  condition.grade > 1 ? ", limited by " + label_of(condition.limiting) : "");
   if (condition.best != condition.worst)
-    text += fmt::format(" ({} to {} within the error)", class_name(condition.best, standard),
+    text += fmt::format("; the error allows {} to {}", class_name(condition.best, standard),
                         class_name(condition.worst, standard));
-  if (!condition.missing.empty())
-    text +=
-        fmt::format("; {} {} not mapped", labels_of(condition.missing), condition.missing.size() > 1 ? "were" : "was");
+  if (!condition.missing.empty()) text += fmt::format(". It leaves out {}", labels_of(condition.missing));
   return text + fmt::format(". Of {} ha of water, {} ha is over the limit and {} ha is not assessed.",
                             hectares_text(condition.water_ha), hectares_text(condition.over_ha),
                             hectares_text(condition.not_assessed_ha));
@@ -51,7 +49,13 @@ std::string newest_text(const Report& report, std::size_t flight) {
   std::string text = condition.grade > 0
                          ? grade_sentences(condition, report.findings.standard)
                          : fmt::format("It has no grade. Its means are {}.", means_text(report, flight));
-  if (condition.trophic_index) text += fmt::format(" Its trophic state is {}.", fold(condition.trophic_state));
+  if (condition.unseen_ha > 0)
+    text += fmt::format(" The image shows only {:.0f}% of the water.",
+                        100 * (1 - condition.unseen_ha / condition.water_ha));
+  if (condition.trophic_index)
+    text += fmt::format(
+        " Its trophic state is {}{}.", fold(condition.trophic_state),
+        condition.trophic_missing.empty() ? "" : ", by an index that lacks " + labels_of(condition.trophic_missing));
   bool is_unsampled = false;
   bool is_untested = false;
   std::vector<std::string> higher;
@@ -69,8 +73,8 @@ std::string newest_text(const Report& report, std::size_t flight) {
     text += fmt::format(" Up to {} ha looks higher in {} than any sample{}.", hectares_text(higher_ha),
                         labels_of(higher), report.extrapolated ? "" : ", and has no value");
   if (is_unsampled)
-    text += is_untested ? " It lacks samples of its own, and the errors on such a flight are untested."
-                        : " It lacks samples of its own, so its errors are those of a new flight.";
+    text += is_untested ? " The models did not learn from it, and their errors on such a flight are untested."
+                        : " The models did not learn from it, so its errors are those of a new flight.";
   return text;
 }
 
@@ -104,7 +108,8 @@ std::string hot_spots_text(const Report& report) {
   if (spots.empty()) return "No patch stands out from its flight beyond the uncertainty.";
   const RankedSpot& first = spots.front();
   return fmt::format(
-      "{} over all the flights. The strongest covers {} ha at {:.5f}, {:.5f} on {}, with {}. It is there on {}.",
+      "{} over all the flights. The strongest covers {} ha at {:.5f}, {:.5f} on {}, with {}. It is there on {} showing "
+      "that water.",
       spots.size() == 1 ? "1 patch" : fmt::format("{} patches", spots.size()), hectares_text(first.spot.hectares),
       first.degrees.y, first.degrees.x, report.flights[first.flight].name, excess_text(first.spot.excesses.front()),
       recurrence_text(first));
@@ -122,8 +127,10 @@ std::string trust_text(const Report& report) {
     const std::string name = parameter_name(target.model.target);
     by_verdict.at(static_cast<std::size_t>(validation.verdict))
         .push_back(validation.verdict == Verdict::no_skill ? name : fmt::format("{} ({})", name, error));
+    const auto index = static_cast<std::size_t>(&target - report.targets.data());
     if (validation.verdict != Verdict::no_skill &&
-        (!general.tests_new_flight() || general.verdict == Verdict::no_skill))
+        (!general.tests_new_flight() || general.verdict == Verdict::no_skill ||
+         std::ranges::contains(report.findings.contradictions, index, &Findings::Contradiction::target)))
       not_for_new.push_back(name);
   }
   std::vector<std::string> sentences;
@@ -173,9 +180,29 @@ std::string means_text(const Report& report, std::size_t flight) {
   for (const PeriodLevel& one : report.findings.levels) {
     if (one.is_season || !one.zone.empty() || one.flights.front() != flight) continue;
     const Target& target = report.targets[one.target].model.target;
-    means.push_back(fmt::format("{} {}", parameter_name(target), amount(one.level.mean, target)));
+    const bool is_contradicted = std::ranges::any_of(report.findings.contradictions, [&](const auto& found) {
+      return found.flight == flight && found.target == one.target;
+    });
+    if (!is_contradicted) means.push_back(fmt::format("{} {}", parameter_name(target), amount(one.level.mean, target)));
   }
   return means.empty() ? "not assessed" : listed(std::move(means));
+}
+
+std::string contradiction_text(const Report& report, const Findings::Contradiction& one) {
+  return fmt::format(
+      "{} of {} measurements of {} on {} are inside the map's 90% interval, so that map sets no grade and must "
+      "not be quoted. Fit the model again with them, or check them",
+      one.inside, one.measured, parameter_name(report.targets[one.target].model.target),
+      report.flights[one.flight].name);
+}
+
+std::string part_text(const Report& report, const PeriodLevel& level) {
+  double most = 0;
+  for (const PeriodLevel& other : report.findings.levels) {
+    if (other.target == level.target && other.zone == level.zone) most = std::max(most, other.level.hectares);
+  }
+  const double share = level.level.hectares / most;
+  return share < least_comparable_share ? fmt::format(" (only {:.0f}% of the water)", 100 * share) : "";
 }
 
 std::string hectares_text(double hectares) { return hectares > 0 ? rounded(hectares, hectares < 1 ? 2 : 3) : "0"; }
@@ -219,12 +246,17 @@ std::string change_text(const Change& change, const Target& target) {
 
 std::vector<std::pair<std::string, std::string>> headlines(const Report& report) {
   std::vector<std::pair<std::string, std::string>> lines;
+  for (const auto& one : report.findings.contradictions)
+    lines.emplace_back("A map is contradicted:", contradiction_text(report, one) + ".");
   const std::vector<PeriodLevel>& levels = report.findings.levels;
   if (!levels.empty()) {
     const std::size_t newest = report.findings.sites_flight;
     const ReportFlight& flight = report.flights[newest];
+    const bool is_surely_newest = newest + 1 == report.flights.size() && !report.flights.front().date.empty();
+    const char* newest_lead = is_surely_newest ? "The newest flight is" : "The newest flight with a date and a map is";
+    const char* undated_lead = report.flights.size() == 1 ? "The flight is" : "The last flight listed is";
     lines.emplace_back(
-        fmt::format("{} {}.", report.flights.size() > 1 && !flight.date.empty() ? "The newest flight is" : "The flight",
+        fmt::format("{} {}.", report.flights.size() > 1 && !flight.date.empty() ? newest_lead : undated_lead,
                     flight_title(flight)),
         newest_text(report, newest));
     const std::string changes(

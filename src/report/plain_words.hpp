@@ -17,6 +17,9 @@ std::vector<std::string> flight_names(const Report& report, const Rows& flights)
 std::string grade_text(const Condition& condition, const Standard& standard);
 /// "1.2", and "0" for none.
 std::string means_text(const Report& report, std::size_t flight);
+std::string contradiction_text(const Report& report, const Findings::Contradiction& one);
+/// Empty, unless a level is of much less water than that of another flight.
+std::string part_text(const Report& report, const PeriodLevel& level);
 std::string hectares_text(double hectares);
 /// What a map's values rest on.
 std::string footing_text(const ReportMap& map);

@@ -6,6 +6,7 @@
 #include "core/statistics.hpp"
 #include "geo/features.hpp"
 #include "raster/outline.hpp"
+#include "report/plain_words.hpp"
 
 namespace limno {
 namespace {
@@ -25,6 +26,42 @@ std::size_t valued_near(Point cell, const Grid& cells, const MapSketch& sketch) 
     if (sketch.has_value(cells.whole().index(x, y))) return cells.whole().index(x, y);
   }
   return own;
+}
+
+void add_unseen(const Path& water, const Grid& cells, std::span<const Flags> flags, Condition& condition) {
+  if (water.empty()) return;
+  const Outline outline(water, cells);
+  const std::vector<std::uint8_t> inside = outline.rasterise(cells.whole());
+  const double whole = outline.area();
+  double unseen = whole;
+  for (std::size_t cell = 0; cell < flags.size(); ++cell)
+    unseen -= inside[cell] != 0 && (flags[cell] & flag::no_data) == 0 ? 1 : 0;
+  // Cells do not fit an outline exactly.
+  if (unseen < 0.02 * whole) return;
+  condition.unseen_ha = unseen * cells.pixel.area_m2 / 10'000;
+  condition.water_ha += condition.unseen_ha;
+  condition.not_assessed_ha += condition.unseen_ha;
+}
+
+/// The flights of a season that show enough of its water to stand for it.
+PeriodLevel season_level(std::vector<PeriodLevel> flights, const std::string& name) {
+  const auto shown = [](const PeriodLevel& one) { return one.level.hectares + one.level.beyond_ha; };
+  const double most = shown(std::ranges::max(flights, {}, shown));
+  PeriodLevel season{.target = flights.front().target,
+                     .zone = flights.front().zone,
+                     .period = name,
+                     .is_season = true,
+                     .is_tested = true};
+  std::vector<Level> parts;
+  for (PeriodLevel& one : flights) {
+    if (shown(one) < least_comparable_share * most) continue;
+    parts.push_back(std::move(one.level));
+    season.flights.push_back(one.flights.front());
+    season.sampled += one.sampled;
+    season.is_tested = season.is_tested && one.is_tested;
+  }
+  season.level = pooled(parts);
+  return season;
 }
 
 }  // namespace
@@ -50,11 +87,11 @@ Assessment::ZoneMasks Assessment::zones_on(const Grid& cells) {
   return masks;
 }
 
-void Assessment::add_levels(std::size_t target, const Target& described, const FlightMap& map, const ZoneMasks& zones,
-                            const Report& report) {
+void Assessment::add_levels(std::size_t target, const Target& described, const FlightMap& map, bool is_tested,
+                            const ZoneMasks& zones, const Report& report) {
   const std::size_t flight = seen_.size() - 1;
   const Grid& cells = seen_.back().cells;
-  const bool is_tested = map.figures.tested && map.figures.verdict != Verdict::no_skill;
+
   const auto last = last_maps_.find(target);
   // Without dates, nothing says which came first.
   const bool follows = last != last_maps_.end() && !report.flights[flight].date.empty() &&
@@ -109,6 +146,19 @@ void Assessment::add_observations(std::size_t source, const MappedFlight& flight
   }
 }
 
+bool Assessment::is_contradicted(std::size_t target) {
+  Findings::Contradiction found{.flight = seen_.size() - 1, .target = target};
+  for (const SpotCheck& check : findings_.checks) {
+    if (check.flight != found.flight || check.target != target || check.is_sample || std::isnan(check.estimate))
+      continue;
+    ++found.measured;
+    found.inside += check.is_inside() ? 1 : 0;
+  }
+  if (found.measured < 3 || 2 * found.inside >= found.measured) return false;
+  findings_.contradictions.push_back(found);
+  return true;
+}
+
 void Assessment::survey(const MappedFlight& flight) {
   for (std::size_t target = 0; target < flight.maps.size(); ++target) {
     if (flight.maps[target]) variations_[target].push_back(flight.maps[target]->figures.variation);
@@ -120,19 +170,26 @@ void Assessment::add(std::size_t source, const MappedFlight& flight, std::span<c
   findings_.conditions.resize(report.flights.size());
   seen_.resize(report.flights.size() - 1, {flight.cells});
   Seen& seen = seen_.emplace_back(flight.cells);
+  for (const auto& map : flight.maps) {
+    if (!map) continue;
+    seen.flags.resize(map->sketch.flags.size());
+    std::ranges::transform(seen.flags, map->sketch.flags, seen.flags.begin(), std::bit_or());
+  }
+  if (seen.flags.empty()) return;
+  add_observations(source, flight, models);
   const ZoneMasks zones = zones_on(flight.cells);
   std::vector<SketchedMap> skilful;
   for (std::size_t target = 0; target < models.size(); ++target) {
     const auto& map = flight.maps[target];
     if (!map) continue;
-    add_levels(target, models[target].model.target, *map, zones, report);
-    seen.flags.resize(map->sketch.flags.size());
-    std::ranges::transform(seen.flags, map->sketch.flags, seen.flags.begin(), std::bit_or());
-    if (map->figures.verdict != Verdict::no_skill)
+    const bool has_skill = !is_contradicted(target) && map->figures.verdict != Verdict::no_skill;
+    add_levels(target, models[target].model.target, *map, has_skill && map->figures.tested, zones, report);
+    if (has_skill)
       skilful.push_back({models[target].model.target, &map->sketch, quantile(variations_.at(target), 0.5)});
   }
-  if (seen.flags.empty()) return;
   findings_.conditions.back() = condition_of(skilful, flight.cells, findings_.standard);
+  if (!skilful.empty())
+    add_unseen(project_->match.flights[source].water, flight.cells, seen.flags, findings_.conditions.back());
   const Locator locator(flight.cells);
   for (HotSpot& spot : find_hot_spots(skilful, flight.cells, flight.reflectance)) {
     RankedSpot ranked{.flight = seen_.size() - 1,
@@ -142,42 +199,30 @@ void Assessment::add(std::size_t source, const MappedFlight& flight, std::span<c
     ranked.spot = std::move(spot);
     (ranked.spot.is_lighting ? findings_.lighting_steps : findings_.hot_spots).push_back(std::move(ranked));
   }
-  add_observations(source, flight, models);
   findings_.sites_flight = seen_.size() - 1;
   last_reflectance_ = flight.reflectance;
 }
 
 void Assessment::add_seasons(const Report& report) {
+  const auto season_of = [&](const PeriodLevel& one) { return report.flights[one.flights.front()].season; };
+  const auto key_of = [&](const PeriodLevel& one) { return std::tuple(one.target, one.zone, season_of(one)); };
   std::vector<PeriodLevel> seasons;
-  std::vector<std::vector<Level>> parts;
-  for (const PeriodLevel& one : findings_.levels) {
-    const std::string& season = report.flights[one.flights.front()].season;
-    if (season.empty()) continue;
-    const auto at = static_cast<std::size_t>(std::ranges::find_if(seasons,
-                                                                  [&](const PeriodLevel& other) {
-                                                                    return other.target == one.target &&
-                                                                           other.zone == one.zone &&
-                                                                           other.period == season;
-                                                                  }) -
-                                             seasons.begin());
-    if (at == seasons.size())
-      seasons.push_back(
-          {.target = one.target, .zone = one.zone, .period = season, .is_season = true, .is_tested = true});
-    parts.resize(seasons.size());
-    parts[at].push_back(one.level);
-    seasons[at].flights.push_back(one.flights.front());
-    seasons[at].sampled += one.sampled;
-    seasons[at].is_tested = seasons[at].is_tested && one.is_tested;
+  std::set<std::tuple<std::size_t, std::string, std::string>> done;
+  for (const PeriodLevel& first : findings_.levels) {
+    if (season_of(first).empty() || !done.insert(key_of(first)).second) continue;
+    std::vector<PeriodLevel> flights;
+    std::ranges::copy_if(findings_.levels, std::back_inserter(flights),
+                         [&](const PeriodLevel& one) { return key_of(one) == key_of(first); });
+    seasons.push_back(season_level(std::move(flights), season_of(first)));
   }
   std::map<std::pair<std::size_t, std::string>, const PeriodLevel*> previous;
-  for (std::size_t s = 0; s < seasons.size(); ++s) {
-    PeriodLevel& season = seasons[s];
-    season.level = pooled(parts[s]);
+  for (PeriodLevel& season : seasons) {
     const PeriodLevel* before = std::exchange(previous[{season.target, season.zone}], &season);
     if (!before) continue;
     season.since = before->period;
     // Seasons are not matched cell by cell, so they must at least cover about as much water.
-    const bool are_alike = std::abs(std::log(season.level.hectares / before->level.hectares)) < std::log(1.5);
+    const bool are_alike =
+        std::abs(std::log(season.level.hectares / before->level.hectares)) < -std::log(least_comparable_share);
     season.change = are_alike ? change_between(before->level, season.level, report.targets[season.target].model.target,
                                                before->is_tested && season.is_tested)
                               : Change();
@@ -214,6 +259,13 @@ Findings Assessment::finish(const Report& report, const Observer& observer) {
   findings_.conditions.resize(report.flights.size());
   for (const auto& [name, fault] : zone_faults_)
     observer.warn(fmt::format("the zone {} is on no map: {}", name, fault));
+  for (const auto& one : findings_.contradictions) observer.warn(contradiction_text(report, one));
+  for (const ReportFlight& flight : report.flights) {
+    if (flight.date.empty() && flight.failure.empty() && report.flights.size() > 1)
+      observer.warn(fmt::format("the flight {} has no date, so it is compared with no other{}. Give it a date",
+                                flight.name,
+                                flight.season.empty() && !project_->seasons.empty() ? " and is in no season" : ""));
+  }
   add_seasons(report);
   std::ranges::stable_sort(findings_.hot_spots, std::greater(),
                            [](const RankedSpot& one) { return one.spot.excesses.front().strength; });

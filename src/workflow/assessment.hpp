@@ -33,8 +33,10 @@ class Assessment {
   using ZoneMasks = std::map<std::string, std::vector<std::uint8_t>>;
 
   ZoneMasks zones_on(const Grid& cells);
-  void add_levels(std::size_t target, const Target& described, const FlightMap& map, const ZoneMasks& zones,
-                  const Report& report);
+  void add_levels(std::size_t target, const Target& described, const FlightMap& map, bool is_tested,
+                  const ZoneMasks& zones, const Report& report);
+  /// Notes it too, if the newest flight's map of the target is.
+  bool is_contradicted(std::size_t target);
   void add_observations(std::size_t source, const MappedFlight& flight, std::span<const ProjectModel> models);
   void add_seasons(const Report& report);
   void find_recurrences();

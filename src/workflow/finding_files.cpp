@@ -15,19 +15,25 @@ std::string number(double value) { return std::isnan(value) ? "" : rounded(value
 
 Table grades_table(const Report& report) {
   Table table{.header = split("flight,date,grade,qualifier,best_grade,worst_grade,limiting_parameter,missing,water_ha,"
-                              "over_limit_ha,surely_over_limit_ha,not_assessed_ha,trophic_index,trophic_state",
+                              "over_limit_ha,surely_over_limit_ha,not_assessed_ha,not_imaged_ha,trophic_index,trophic_"
+                              "state,trophic_missing,contradicted",
                               ',')};
   for (std::size_t f = 0; f < report.flights.size(); ++f) {
     const Condition& condition = report.findings.conditions[f];
     const auto if_graded = [&](std::string text) { return condition.grade > 0 ? std::move(text) : ""; };
     const std::string qualifier = condition.missing.empty() ? "" : "at best";
+    std::vector<std::string> contradicted;
+    for (const auto& one : report.findings.contradictions) {
+      if (one.flight == f) contradicted.push_back(report.targets[one.target].model.target.name);
+    }
     table.records.push_back(
         {.cells = {report.flights[f].name, report.flights[f].date, if_graded(std::to_string(condition.grade)),
                    condition.grade > 0 ? qualifier : "not assessed", if_graded(std::to_string(condition.best)),
                    if_graded(std::to_string(condition.worst)), condition.limiting, join(condition.missing, ";"),
                    condition.water_ha > 0 ? number(condition.water_ha) : "", if_graded(number(condition.over_ha)),
                    if_graded(number(condition.surely_over_ha)), if_graded(number(condition.not_assessed_ha)),
-                   number(condition.trophic_index.value_or(NAN)), condition.trophic_state}});
+                   number(condition.unseen_ha), number(condition.trophic_index.value_or(NAN)), condition.trophic_state,
+                   condition.trophic_index ? join(condition.trophic_missing, ";") : "", join(contradicted, ";")}});
   }
   return table;
 }

@@ -139,8 +139,7 @@ void fit_models(const Project& project, const MatchResult& matched, std::vector<
         std::ranges::any_of(studies, [&](const auto& one) { return is_named(one.second.study.target, name); });
     if (!is_fitted &&
         std::ranges::none_of(models, [&](const ProjectModel& given) { return is_named(given.model.target, name); }))
-      fail("limits has \"{}\", which is not among the targets ({}). Correct it, or take it out", name,
-           join(project.targets));
+      fail("limits has \"{}\", which is not among the targets or the models. Correct it, or take it out", name);
   }
   for (const auto& [options, prepared] : studies) {
     std::string json = cache.bytes(describe_fit(matched.matchups, columns, project, options), [&] {

@@ -170,7 +170,7 @@ std::string summary_text(const RunResult& result) {
   std::string unmapped;
   for (const ReportTarget& target : report.targets) {
     const Model& model = target.model;
-    const Validation& validation = model.own_use().validation;
+    const Validation& validation = (target.is_own ? model.own_use() : model.general).validation;
     const auto scores = scores_row("", validation.scores);
     const Validation& general = model.general.validation;
     rows.push_back({label(model.target), std::string(verdict_name(validation.verdict)),
@@ -190,8 +190,10 @@ std::string summary_text(const RunResult& result) {
   });
   if (report.mapped < maps)
     unmapped += line(fmt::format("Unchanged since the last run: {} of {}", maps - report.mapped, counted(maps, "map")));
-  return line(fmt::format("{}{}: matched {} of {} on {}{}", report.title, report.simulated ? " (simulated)" : "",
-                          report.matched_count, counted(report.sample_count, "sample"),
+  return line(fmt::format("{}{}: {}{}{}", report.title, report.simulated ? " (simulated)" : "",
+                          report.sample_count == 0 ? ""
+                                                   : fmt::format("matched {} of {} on ", report.matched_count,
+                                                                 counted(report.sample_count, "sample")),
                           counted(report.flights.size(), "flight"),
                           report.left_out.empty() ? "" : "; the report lists those left out")) +
          aligned(rows) + unmapped +
