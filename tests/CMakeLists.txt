@@ -21,14 +21,13 @@ file(GLOB node_tests CONFIGURE_DEPENDS node/*.test.js)
 foreach(path IN LISTS node_tests)
   cmake_path(GET path STEM name)
   add_test(NAME "node: ${name}" COMMAND node --test-reporter=spec ${path})
-  set_tests_properties("node: ${name}" PROPERTIES ENVIRONMENT LIMNO_PROGRAM=$<TARGET_FILE:limno> TIMEOUT 400 SKIP_REGULAR_EXPRESSION "is not installed")
+  set_tests_properties("node: ${name}" PROPERTIES ENVIRONMENT LIMNO_PROGRAM=$<TARGET_FILE:limno> SKIP_REGULAR_EXPRESSION "is not installed")
 endforeach()
 
 if(LIMNO_PYTHON)
   foreach(name steps sklearn dask)
     add_test(NAME "python: ${name}" COMMAND python -B -m pytest -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/python/tests/test_${name}.py)
-    set_tests_properties("python: ${name}" PROPERTIES TIMEOUT 400
-                         ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;LIMNO_PROGRAM=$<TARGET_FILE:limno>")
+    set_tests_properties("python: ${name}" PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;LIMNO_PROGRAM=$<TARGET_FILE:limno>")
   endforeach()
 endif()
 

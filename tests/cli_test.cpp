@@ -139,6 +139,7 @@ TEST_CASE("bad input and bad usage give one message, their exit code and no outp
   check_refused(folder, "fit table.csv --target chla -o out.json --recipe magic", 2, "magic");
   check_refused(folder, "map model.json image.tif -o out.tif --radius nan", 2, "--radius");
   check_refused(folder, "compare table.csv --target chla -o out --set svm.c=-1", 2, "svm.c=-1");
+  check_refused(folder, "predict model.json table.csv -o out.XLSX", 2, "End the name in .csv");
   check_refused(folder, "paint", 2, "paint");
 }
 

@@ -51,6 +51,20 @@ TEST_CASE("a YSI export in UTF-16 with two header blocks gives all its readings"
   CHECK_THAT(number(table, 2, "temp"), near(20));
 }
 
+TEST_CASE("a row that was cut off gives no reading, and rows that only lack their empty cells do") {
+  const auto oxygen = [](const std::string& rows) {
+    std::string text = "time,do,ph\n";
+    for (int hour = 10; const std::string& row : split(rows, ' '))
+      text += fmt::format("2024-05-01 {}:00,{}\n", hour++, row);
+    return column(checked(text), "do");
+  };
+  CHECK(oxygen("10.1,7 10.2,7 1") == "10.1 10.2");
+  CHECK(oxygen("10.1,7 7 10.3,7") == "10.1 10.3");
+  CHECK(oxygen("10.1,7 10.2, 10.3,7") == "10.1 10.2 10.3");
+  CHECK(oxygen("10.1,7 10.2 10.3 10.4,7") == "10.1 10.2 10.3 10.4");
+  CHECK(oxygen("10.1,7 10.2 10.3,7 10.4") == "10.1 10.2 10.3 10.4");
+}
+
 TEST_CASE("a time is moved to UTC exactly once, however it is written") {
   for (const auto& [text, zone] : std::initializer_list<std::pair<const char*, const char*>>{
            {"time,ph\n2019-09-20T06:10:00-08:00,7", "America/Los_Angeles"},

@@ -17,9 +17,10 @@ Path write_project(Folder& folder, const std::string& settings, const std::strin
   write_image(folder / "june.tif",
               {.value = [](int x, int y, int band) { return water(x / 40.0 + y / 3000.0, band); }});
   Random random(0);
-  std::string sheet = "id,x,y,chla,noise\n";
+  std::string sheet = "id,x,y,chla,noise,secchi\n";
   for (int x = 0; x < 41; ++x)
-    sheet += fmt::format("{}{},{},2131990,{},{}\n", id, x, 380'000.5 + x, chla_of(x / 40.0), random.uniform(1, 2));
+    sheet += fmt::format("{}{},{},2131990,{},{},{}\n", id, x, 380'000.5 + x, chla_of(x / 40.0), random.uniform(1, 2),
+                         5 / chla_of(x / 40.0));
   folder.write("lab.csv", sheet);
   return folder.write("project.toml", "samples = 'lab.csv'\ncrs = 'EPSG:32647'\nrecipe = 'knn'\n" + settings +
                                           "\n[[flights]]\nimage = 'june.tif'\n" + flight);
@@ -51,6 +52,20 @@ TEST_CASE("a limit in the project maps the chance of exceeding it") {
   CHECK_THAT(report.targets[0].maps[0].likely_above_ha, near(0.06, 0.1));
   CHECK(std::filesystem::exists(folder / "out/maps/june_chla_exceedance.tif"));
   CHECK_THAT(folder.read("out/report.html"), ContainsSubstring("above 9 µg/L"));
+}
+
+TEST_CASE("a limit on Secchi depth is broken by the water that is below it") {
+  Folder folder;
+  const Path project = write_project(folder, "targets = ['chla', 'secchi']\nlimits = { chla = 5, secchi = 1 }");
+  run_project(project, {}, folder / "out");
+  const std::string page = folder.read("out/report.html");
+  const auto areas_after = [&](const std::string& words) {
+    const std::size_t start = page.find(words);
+    REQUIRE(start != std::string::npos);
+    return page.substr(start + words.size(), page.find("90%", start) - start - words.size());
+  };
+  // The two limits mark the same water, which is more than half of it.
+  CHECK(areas_after("below 1 m: ") == areas_after("above 5 µg/L: "));
 }
 
 TEST_CASE("a flight without samples is called untested, and one unlike the samples is reported while the rest go on") {

@@ -67,7 +67,15 @@ inline CLI::Validator between(double least, double most) {
 }
 
 inline void add_output(CLI::App& command, Arguments& a, const std::string& kind, const std::string& what) {
-  command.add_option("-o,--output", a.output, what)->type_name(kind)->required();
+  const auto refuse_workbook = [](const std::string& name) {
+    return std::ranges::contains(split(".xls .xlsx .ods", ' '), fold(Path(name).extension().string()))
+               ? "limno writes tables as CSV, which a spreadsheet opens. End the name in .csv"
+               : "";
+  };
+  command.add_option("-o,--output", a.output, what)
+      ->type_name(kind)
+      ->required()
+      ->check(CLI::Validator(refuse_workbook, ""));
 }
 
 inline void add_scaling(CLI::App& command, std::optional<double>& scale, std::optional<double>& offset,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "findings/hot_spots.hpp"
 #include "findings/levels.hpp"
 #include "standards/indices.hpp"
 
@@ -96,7 +97,9 @@ Condition condition_of(std::span<const SketchedMap> maps, const Grid& cells, con
 
 std::optional<double> objective_limit(const Target& target, const Standard& standard) {
   for (const Limit& limit : standard.limits) {
-    if (is_of(target, limit.quantity) && limit.min.empty()) return limit.max[standard.objective - 1];
+    const bool is_minimum = worsens_downwards(target);
+    if (is_of(target, limit.quantity) && limit.min.empty() != is_minimum && limit.max.empty() == is_minimum)
+      return (is_minimum ? limit.min : limit.max)[standard.objective - 1];
   }
   return std::nullopt;
 }

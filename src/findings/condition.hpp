@@ -31,7 +31,7 @@ struct Condition {
 
 Condition condition_of(std::span<const SketchedMap> maps, const Grid& cells, const Standard& standard);
 
-/// The highest value that meets the standard's objective, if it has only such a limit for the target.
+/// The worst value that meets the standard's objective, if that limits the target on its worse side alone.
 std::optional<double> objective_limit(const Target& target, const Standard& standard);
 
 }  // namespace limno

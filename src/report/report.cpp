@@ -36,6 +36,7 @@ std::string verdict_badge(Verdict verdict) {
 std::string area_text(double hectares) { return hectares >= 0.005 ? rounded(hectares, 2) : ""; }
 
 Json map_entry(const ReportMap& map, const ReportTarget& target, const ReportFlight& flight) {
+  const bool is_minimum = worsens_downwards(target.model.target);
   return {{"flight", escape_markup(flight_title(flight))},
           {"file", escape_markup(map.file)},
           {"figure", map_figure(map, flight.view, target.scale, target.model.target)},
@@ -46,8 +47,8 @@ Json map_entry(const ReportMap& map, const ReportTarget& target, const ReportFli
           {"withheld_ha", rounded(map.withheld_ha, 2)},
           {"higher_ha", area_text(map.looks_higher_ha)},
           {"lower_ha", area_text(map.looks_lower_ha)},
-          {"likely_ha", rounded(map.likely_above_ha, 2)},
-          {"very_likely_ha", rounded(map.very_likely_above_ha, 2)}};
+          {"likely_ha", rounded(is_minimum ? map.mapped_ha - map.likely_above_ha : map.likely_above_ha, 2)},
+          {"very_likely_ha", rounded(is_minimum ? map.very_likely_below_ha : map.very_likely_above_ha, 2)}};
 }
 
 Json use_entry(const Model& model, const Use& use) {
@@ -98,6 +99,7 @@ Json target_entry(const ReportTarget& target, const Report& report) {
           {"bands", influence_figure(explanation.bands, "The influence of each band")},
           {"formulas", influence_figure(explanation.formulas, "The strongest formulas")},
           {"limit", target.limit ? fmt::format("{}", *target.limit) : ""},
+          {"worse_side", worsens_downwards(model.target) ? "below" : "above"},
           {"unmapped", unmapped_entries(target.unmapped)},
           {"maps", std::move(maps)}};
 }

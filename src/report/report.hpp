@@ -39,6 +39,8 @@ struct MapFigures {
   /// Where the chance of being above the limit is over a half, and over 90%.
   double likely_above_ha = 0;
   double very_likely_above_ha = 0;
+  /// Where it is under 10%.
+  double very_likely_below_ha = 0;
   double mean = 0;
   ColourScale scale;
   /// See `variation_of`.

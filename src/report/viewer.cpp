@@ -23,7 +23,7 @@ std::uint8_t kind_of(Flags flags, bool has_value) {
 }
 
 /// A byte for each cell's kind, and then four planes for those with a value, each as the difference from the one
-/// before: the estimate's low and high byte, the interval's width, and the chance.
+/// before: the estimate's low and high byte, the interval's width, and the chance of breaking the limit.
 Json encode(const MapSketch& sketch, const Lattice& lattice, const Model& model, const Validation& validation,
             std::optional<double> limit) {
   const Target& target = model.target;
@@ -46,11 +46,11 @@ Json encode(const MapSketch& sketch, const Lattice& lattice, const Model& model,
   std::array<std::string, 4> planes;
   std::array<long, 3> last{};
   for (std::size_t i = 0; i < valued.size(); ++i) {
-    const double chance = limit ? exceedance(validation, target.shift, is_never_negative, *limit,
-                                             sketch.estimate[valued[i]], sketch.upper[valued[i]])
-                                : 0;
+    const double above = limit ? exceedance(validation, target.shift, is_never_negative, *limit,
+                                            sketch.estimate[valued[i]], sketch.upper[valued[i]])
+                               : 0;
     const std::array codes{std::lround((levels[i] - low) / step), std::lround(widths[i] / width_step),
-                           std::lround(100 * chance)};
+                           std::lround(100 * (worsens_downwards(target) ? 1 - above : above))};
     const auto rise = static_cast<std::uint16_t>(codes[0] - last[0] + 128);
     const std::array<long, 4> bytes{rise % 256, rise / 256, codes[1] - last[1], codes[2] - last[2]};
     for (std::size_t plane = 0; plane < planes.size(); ++plane) planes.at(plane) += static_cast<char>(bytes.at(plane));
@@ -101,6 +101,7 @@ Json target_entry(const ReportTarget& target) {
              {"logarithmic", target.scale.logarithmic && target.scale.low > 0},
              {"ticks", Axis{target.scale.low, target.scale.high, target.scale.logarithmic}.ticks()},
              {"limit", target.shown_limit ? Json(*target.shown_limit) : Json()},
+             {"worse", worsens_downwards(described) ? "under" : "over"},
              {"maps", Json::object()}};
   for (const ReportMap& map : target.maps) {
     Json& one = entry["maps"][std::to_string(map.flight)] = Json::parse(map.view);

@@ -8,7 +8,7 @@
  * @typedef {{width: number, height: number, low: number, step: number, widthStep: number, shift: number,
  *   isNeverNegative: boolean, bytes: string, note: string, samples: Mark[]}} Packed
  * @typedef {{name: string, unit: string, low: number, high: number, logarithmic: boolean, ticks: number[],
- *   limit: number | null, maps: Record<string, Packed>}} Target
+ *   limit: number | null, worse: string, maps: Record<string, Packed>}} Target
  * @typedef {{packed: Packed, kinds: Uint8Array, layers: Record<string, Float32Array>}} Cells
  */
 
@@ -111,7 +111,7 @@ function drawLegend(target, layer, cells) {
   const bar = Object.assign(element("div", "", { background: `linear-gradient(to right, ${(isChance ? data.chances : data.ramp).map(css)})` }), { className: "ramp" });
   for (const tick of isChance ? [0, 25, 50, 75, 100] : target.ticks)
     bar.append(element("span", digits(tick, 6), { left: `${isChance ? tick : 100 * share(tick, target)}%` }));
-  legend.replaceChildren(element("b", isChance ? `Chance of over ${target.limit} ${target.unit}, %` : `${target.name} ${target.unit}`), bar,
+  legend.replaceChildren(element("b", isChance ? `Chance of ${target.worse} ${target.limit} ${target.unit}, %` : `${target.name} ${target.unit}`), bar,
     swatch(["Unlike any sample", withheld]));
 }
 
@@ -206,7 +206,7 @@ function read({ offsetX, offsetY }) {
     const cell = Math.floor(y * cells.packed.height) * cells.packed.width + Math.floor(x * cells.packed.width);
     const { estimate, lower, upper, chance } = cells.layers;
     if (cells.kinds[cell] <= 1) parts.push(`${target.name} ${digits(estimate[cell])} ${target.unit} (90%: ${digits(lower[cell], 2)} to ${digits(upper[cell], 2)})`);
-    if (cells.kinds[cell] <= 1 && target.limit !== null) parts.push(`${Math.min(99, Math.max(1, chance[cell]))}% chance of over ${target.limit}`);
+    if (cells.kinds[cell] <= 1 && target.limit !== null) parts.push(`${Math.min(99, Math.max(1, chance[cell]))}% chance of ${target.worse} ${target.limit}`);
     if (cells.kinds[cell] > 0) parts.push(kinds[cells.kinds[cell]][0]);
   }
   const mark = marks().findLast(({ at }) => Math.hypot(left + scale * at[0] - offsetX, top + scale * at[1] - offsetY) < 9);

@@ -1,6 +1,7 @@
 #include "table/log_layout.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -36,6 +37,24 @@ std::string without_clutter(std::string header) {
       bracket != std::string::npos && bracket + 1 < header.size() && is_digit(header[bracket + 1]))
     header.resize(bracket + 1);
   return std::string(trim(header));
+}
+
+/// A logger gives every row the same cells, so a rare short one among whole ones was cut off or has lost a cell.
+void skip_damaged_rows(Table& block) {
+  const std::vector<Record>& rows = block.records;
+  const auto width = [&](std::size_t r) { return std::min(rows[r].cells.size(), block.header.size()); };
+  std::set<std::size_t> lines;
+  for (std::size_t r = 1; r < rows.size(); ++r) {
+    if (width(r) < width(r - 1) && (r + 1 == rows.size() || width(r) < width(r + 1))) lines.insert(rows[r].line);
+  }
+  // Many are the mark of a program that leaves out empty cells at the end.
+  if (lines.size() > 1 + rows.size() / 50) return;
+  for (const std::size_t line : lines)
+    block.skipped.push_back(
+        fmt::format("{}, line {}: skipped, since it has fewer cells than its neighbours and may be cut off. If it is "
+                    "whole, add its empty cells",
+                    block.source, line));
+  std::erase_if(block.records, [&](const Record& record) { return lines.contains(record.line); });
 }
 
 class BlockFinder {
@@ -136,6 +155,7 @@ std::vector<Table> read_log_blocks(const Path& path, const TableOptions& options
          all.source);
 
   for (Table& block : blocks) {
+    skip_damaged_rows(block);
     continue_layout(block, {});
     finish_table(block, options);
   }

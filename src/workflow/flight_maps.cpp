@@ -32,6 +32,7 @@ MapFigures figures_of(const MapResult& map) {
           .looks_lower_ha = map.hectares(map.count(flag::looks_lower)),
           .likely_above_ha = map.hectares(map.likely_above),
           .very_likely_above_ha = map.hectares(map.very_likely_above),
+          .very_likely_below_ha = map.hectares(map.very_likely_below),
           .mean = map.mean,
           .scale = map.scale,
           .variation = variation_of(map.sketch, map.target),

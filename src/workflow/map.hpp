@@ -65,6 +65,7 @@ struct MapResult {
   /// Pixels whose chance of being above the limit is over a half, and over 90%.
   std::size_t likely_above = 0;
   std::size_t very_likely_above = 0;
+  std::size_t very_likely_below = 0;
   double pixel_area_m2 = 0;
   std::size_t mapped = 0;
   /// Pixels that may be water, but got no value.

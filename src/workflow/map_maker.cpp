@@ -96,6 +96,7 @@ MapResult summarise(const MapJob& job, const Footing& footing, const Tally& tota
           .limit = job.limit,
           .likely_above = total.likely_above,
           .very_likely_above = total.very_likely_above,
+          .very_likely_below = total.very_likely_below,
           .mapped = total.mapped,
           .withheld = total.water - total.mapped + total.count(flag::impossible) + total.count(flag::glint) +
                       total.count(flag::shadow) + total.count(flag::shore),

@@ -49,10 +49,11 @@ void tally_values(const Matrix& values, Tally& tally) {
   tally.lowest = lowest;
   tally.highest = highest;
   if (values.columns() <= exceedance_column) return;
-  tally.likely_above = static_cast<std::size_t>(
-      std::ranges::count_if(values.column(exceedance_column), [](float chance) { return chance > 0.5F; }));
-  tally.very_likely_above = static_cast<std::size_t>(
-      std::ranges::count_if(values.column(exceedance_column), [](float chance) { return chance > 0.9F; }));
+  for (const float chance : values.column(exceedance_column)) {
+    tally.likely_above += chance > 0.5F ? 1 : 0;
+    tally.very_likely_above += chance > 0.9F ? 1 : 0;
+    tally.very_likely_below += chance < 0.1F ? 1 : 0;
+  }
 }
 
 }  // namespace
@@ -64,6 +65,7 @@ void Tally::add(const Tally& other) {
   extrapolated += other.extrapolated;
   likely_above += other.likely_above;
   very_likely_above += other.very_likely_above;
+  very_likely_below += other.very_likely_below;
   probes.append_range(other.probes);
   sum += other.sum;
   lowest = std::min(lowest, other.lowest);

@@ -16,6 +16,7 @@ struct TallyCounts {
   std::size_t extrapolated = 0;
   std::size_t likely_above = 0;
   std::size_t very_likely_above = 0;
+  std::size_t very_likely_below = 0;
   double sum = 0;
   float lowest = std::numeric_limits<float>::infinity();
   float highest = -std::numeric_limits<float>::infinity();

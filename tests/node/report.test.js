@@ -21,7 +21,7 @@ test("the demo's report switches layers, and reads the values that GDAL finds in
   const estimate = await canvas.screenshot();
   await choose(/^Show/, "Masks", "Shadow");
   assert.notDeepEqual(await canvas.screenshot(), estimate);
-  await choose(/^Show/, "Chance of exceeding the limit", "Chance of over 0.05");
+  await choose(/^Show/, "Chance of breaking the limit", "Chance of over 0.05");
 
   for (const zoom of [false, true]) {
     if (zoom) await page.getByLabel("Zoom in").click();
