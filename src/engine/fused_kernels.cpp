@@ -1,6 +1,7 @@
 // The forms that dominate a map's time, with fused multiply-adds and four vectors of rows in registers.
 
 #include <array>
+#include <cmath>
 #include <numbers>
 
 #include "engine/kernels.hpp"
@@ -81,33 +82,53 @@ HWY_INLINE void weighted_sums(std::span<const float> weights, float bias, const 
   if constexpr (!Rectifies) store4(a, b, c, e, results);
 }
 
-/// Eight sums keep both of a core's multipliers busy, and the units share each load.
-HWY_INLINE void two_units(const Linear& one, const Linear& other, const Rows4* inputs, Rows4* results) {
+/// As `accumulate`, for two lists of numbers. Eight sums keep a core's units busy, and share each load.
+template <typename Add, typename Finish>
+HWY_INLINE void accumulate_two(const Rows4* inputs, std::size_t count, std::array<const float*, 2> numbers,
+                               std::array<float, 2> starts, Add add, Finish finish) {
   const Floats d;
   const std::size_t lanes = hn::Lanes(d);
-  Vector a = hn::Set(d, one.bias);
+  Vector a = hn::Set(d, starts[0]);
   Vector b = a;
   Vector c = a;
   Vector e = a;
-  Vector f = hn::Set(d, other.bias);
+  Vector f = hn::Set(d, starts[1]);
   Vector g = f;
   Vector h = f;
   Vector k = f;
-  for (std::size_t i = 0; i < one.weights.size(); ++i) {
-    const Vector first = hn::Set(d, one.weights[i]);
-    const Vector second = hn::Set(d, other.weights[i]);
-    const auto add = [&](std::size_t at, Vector& sum, Vector& other_sum) HWY_ATTR {
+  for (std::size_t i = 0; i < count; ++i) {
+    const Vector first = hn::Set(d, numbers[0][i]);
+    const Vector second = hn::Set(d, numbers[1][i]);
+    const auto add_both = [&](std::size_t at, Vector& sum, Vector& other_sum) HWY_ATTR {
       const Vector value = hn::Load(d, inputs[i].at.data() + at);
-      sum = hn::MulAdd(value, first, sum);
-      other_sum = hn::MulAdd(value, second, other_sum);
+      sum = add(value, first, sum);
+      other_sum = add(value, second, other_sum);
     };
-    add(0, a, f);
-    add(lanes, b, g);
-    add(2 * lanes, c, h);
-    add(3 * lanes, e, k);
+    add_both(0, a, f);
+    add_both(lanes, b, g);
+    add_both(2 * lanes, c, h);
+    add_both(3 * lanes, e, k);
   }
-  store4(rectified(a), rectified(b), rectified(c), rectified(e), results[0].at.data());
-  store4(rectified(f), rectified(g), rectified(h), rectified(k), results[1].at.data());
+  finish(0, a, f);
+  finish(lanes, b, g);
+  finish(2 * lanes, c, h);
+  finish(3 * lanes, e, k);
+}
+
+HWY_INLINE void two_units(const Linear& one, const Linear& other, const Rows4* inputs, Rows4* results) {
+  accumulate_two(inputs, one.weights.size(), {one.weights.data(), other.weights.data()}, {one.bias, other.bias},
+                 AddProduct(), [results](std::size_t at, Vector sum, Vector other_sum) HWY_ATTR {
+                   hn::Store(rectified(sum), Floats(), results[0].at.data() + at);
+                   hn::Store(rectified(other_sum), Floats(), results[1].at.data() + at);
+                 });
+}
+
+/// The squared distances to the point that starts at `at` and to the next. The last of an odd number counts twice.
+template <typename Finish>
+HWY_INLINE void two_distances(std::span<const float> points, std::size_t at, const Rows4* inputs, std::size_t width,
+                              Finish finish) {
+  accumulate_two(inputs, width, {points.data() + at, points.data() + std::min(at + width, points.size() - width)},
+                 {0, 0}, AddSquaredGap(), finish);
 }
 
 void fused_network(const Network& network, const Block& block) {
@@ -171,13 +192,12 @@ void add_likenesses(const Kernel& kernel, const Block& block) {
     weighted_sums<false>(kernel.slopes, kernel.bias, inputs.data(), sums);
     for (std::size_t first = 0; first < kernel.weights.size(); first += batch) {
       const std::size_t count = std::min(batch, kernel.weights.size() - first);
-      for (std::size_t point = 0; point < count; ++point) {
-        Vector a = hn::Zero(d);
-        Vector b = a;
-        Vector c = a;
-        Vector e = a;
-        accumulate(inputs.data(), kernel.points.data() + (first + point) * width, width, a, b, c, e, AddSquaredGap());
-        store4(reach(a), reach(b), reach(c), reach(e), reaches[point].at.data());
+      for (std::size_t point = 0; point < count; point += 2) {
+        two_distances(kernel.points, (first + point) * width, inputs.data(), width,
+                      [&](std::size_t at, Vector one, Vector next) HWY_ATTR {
+                        hn::Store(reach(one), d, reaches[point].at.data() + at);
+                        hn::Store(reach(next), d, reaches[point + 1].at.data() + at);
+                      });
       }
       for (std::size_t at = 0; at < 4 * lanes; at += 2 * lanes) {
         Vector a = hn::LoadU(d, sums + at);
@@ -202,25 +222,19 @@ void fused_radial(const Kernel& kernel, const Block& block) {
 
 void fused_nearest(const Nearest& form, const Block& block) {
   const Floats d;
+  const std::size_t width = block.inputs.size();
   std::vector<Rows4> inputs;
   for (std::size_t row = 0; row < block.rows; row += 4 * hn::Lanes(d)) {
     pack_inputs(block, row, inputs);
-    Vector least_a = hn::Inf(d);
-    Vector least_b = least_a;
-    Vector least_c = least_a;
-    Vector least_e = least_a;
-    for (std::size_t at = 0; at < form.points.size(); at += block.inputs.size()) {
-      Vector a = hn::Zero(d);
-      Vector b = a;
-      Vector c = a;
-      Vector e = a;
-      accumulate(inputs.data(), form.points.data() + at, block.inputs.size(), a, b, c, e, AddSquaredGap());
-      least_a = hn::Min(least_a, a);
-      least_b = hn::Min(least_b, b);
-      least_c = hn::Min(least_c, c);
-      least_e = hn::Min(least_e, e);
+    Rows4 least;
+    least.at.fill(HUGE_VALF);
+    for (std::size_t first = 0; first < form.points.size(); first += 2 * width) {
+      two_distances(form.points, first, inputs.data(), width, [&](std::size_t at, Vector one, Vector next) HWY_ATTR {
+        hn::Store(hn::Min(hn::Load(d, least.at.data() + at), hn::Min(one, next)), d, least.at.data() + at);
+      });
     }
-    store4(hn::Sqrt(least_a), hn::Sqrt(least_b), hn::Sqrt(least_c), hn::Sqrt(least_e), block.result + row);
+    for (std::size_t at = 0; at < 4 * hn::Lanes(d); at += hn::Lanes(d))
+      hn::StoreU(hn::Sqrt(hn::Load(d, least.at.data() + at)), d, block.result + row + at);
   }
 }
 

@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstring>
-#include <fstream>
 #include <map>
+#include <memory>
 #include <ranges>
 
 #include "core/error.hpp"
@@ -207,18 +208,25 @@ void CogFile::finish(std::string_view model) {
   std::uint64_t total = directories(model, false, 0).size();
   for (const Place place : places_ | std::views::join) total += place.bytes + 2 * frame_bytes;
   const bool is_big = total > UINT32_MAX;
-  std::ofstream file(path_, std::ios::binary);
-  file << directories(model, is_big, directories(model, is_big, 0).size());
-  std::vector<char> block;
-  for (const Place place : places_ | std::views::reverse | std::views::join) {
+  const std::unique_ptr<std::FILE, decltype([](std::FILE* open) { static_cast<void>(std::fclose(open)); })> file(
+      std::fopen(path_.c_str(), "wbe"));
+  const auto append = [&](const std::string& bytes) {
+    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) fail_to_write(path_);
+  };
+  append(directories(model, is_big, directories(model, is_big, 0).size()));
+  std::string block;
+  for (std::size_t unsent = 0; const Place place : places_ | std::views::reverse | std::views::join) {
     check_interrupt();
     block.resize(place.bytes + 2 * frame_bytes);
-    if (pread(spool_, block.data(), block.size(), static_cast<off_t>(place.offset)) != std::ssize(block) ||
-        !file.write(block.data(), std::ssize(block)))
+    if (pread(spool_, block.data(), block.size(), static_cast<off_t>(place.offset)) != std::ssize(block))
       fail_to_write(path_);
+    append(block);
+    // The disk can start while the rest is copied.
+    if (unsent += block.size();
+        unsent > 8'000'000 && sync_file_range(fileno(file.get()), 0, 0, SYNC_FILE_RANGE_WRITE) == 0)
+      unsent = 0;
   }
-  file.close();
-  if (!file || ftruncate(spool_, 0) != 0) fail_to_write(path_);
+  if (std::fflush(file.get()) != 0 || ftruncate(spool_, 0) != 0) fail_to_write(path_);
   flush_to_disk(path_);
 }
 
