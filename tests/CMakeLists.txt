@@ -28,11 +28,18 @@ if(LIMNO_PYTHON)
   foreach(name steps sklearn dask)
     add_test(NAME "python: ${name}" COMMAND python -B -m pytest -q -p no:cacheprovider ${PROJECT_SOURCE_DIR}/python/tests/test_${name}.py)
     set_tests_properties("python: ${name}" PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;LIMNO_PROGRAM=$<TARGET_FILE:limno>")
+    # Python is not built with the sanitizer, and frees little at its end.
+    if(CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+      set_property(TEST "python: ${name}" APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0
+                   "LD_PRELOAD=${CMAKE_PREFIX_PATH}/lib/libasan.so:${CMAKE_PREFIX_PATH}/lib/libstdc++.so")
+    endif()
   endforeach()
 endif()
 
 add_test(NAME "the installed library builds the example, and the completions complete"
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/scripts/install_test.sh ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER} ${CMAKE_PREFIX_PATH})
+set_tests_properties("the installed library builds the example, and the completions complete"
+                     PROPERTIES ENVIRONMENT "CXXFLAGS=${CMAKE_CXX_FLAGS}")
 
 get_property(modules GLOBAL PROPERTY LIMNO_MODULES)
 foreach(module IN LISTS modules)

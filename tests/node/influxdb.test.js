@@ -18,7 +18,7 @@ async function influx(folder) {
     forwarding: { args: ["--forward", `http://127.0.0.1:${port}/write?db=water`], env: { LIMNO_FORWARD_TOKEN: login } },
     async start() {
       this.process = launch(folder.t, influxd, ["-config", config]);
-      await until("InfluxDB runs", async () => (await fetch(`http://127.0.0.1:${port}/ping`)).ok);
+      await until("InfluxDB runs", async () => (await fetch(`http://127.0.0.1:${port}/ping`)).ok).catch(() => assert.fail(this.process.log));
     },
     async rows(q) {
       const { results, error } = await (await post("query?db=water&epoch=ms", new URLSearchParams({ q }))).json();
@@ -39,7 +39,7 @@ test("through outages and kills, two instances bring every reading once, with it
   const instances = [{ db: "a.db", names: ["north pier", 'the "weir", left'] }, { db: "b.db", names: ["a=b", "太湖's"] }];
   for (const instance of instances) instance.server = await serve(folder, { db: instance.db, ...database.forwarding });
   for (let round = 0; round < 6; round++) {
-    if (round === 2) await database.process.stop();
+    if (round === 2) await database.process.stop("SIGTERM");
     if (round === 4) await database.start();
     for (const instance of instances) {
       const readings = instance.names.flatMap((station) => Array.from({ length: 500 }, (_, n) => ({ station, time: 1700000000 + 60 * (500 * round + n), do: Math.round(55 + 10 * random()) / 10 })));

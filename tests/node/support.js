@@ -57,7 +57,13 @@ export function launch(t, command, args, options = {}) {
   child.stderr.on("data", (text) => (child.log += text));
   child.stop = (signal = "SIGKILL") => (child.kill(signal), ended);
   child.ended = ended;
-  t.after(() => child.stop());
+  t.after(async () => {
+    await child.stop();
+    // A killed process has no exit code with which a sanitizer could complain.
+    if (!/Sanitizer|runtime error:/.test(child.log)) return;
+    console.error(child.log);
+    process.exitCode = 1;
+  });
   return child;
 }
 
@@ -81,10 +87,13 @@ export function exported(folder, db = "water.db") {
   return fs.readFileSync(folder.path("export.csv"), "utf8").trim().split("\n").slice(1).map((row) => row.split(","));
 }
 
+let nextPort = 20000 + 20 * (process.pid % 600);
+
+/** Below the ports that the system hands out, so that nothing takes it while its server is stopped. */
 export async function freePort() {
-  const probe = net.createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
+  const port = nextPort++;
+  const probe = net.createServer().listen(port, "127.0.0.1");
+  if (!(await once(probe, "listening").catch(() => false))) return freePort();
   await new Promise((resolve) => probe.close(resolve));
   return port;
 }
