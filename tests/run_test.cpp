@@ -109,6 +109,7 @@ TEST_CASE("a faulty project is refused with its line, and nothing is written") {
   refused("", "targets = 'chla'", "above the first heading");
   refused("targets = 'chla'\nradius = -1", "", "line 5: radius");
   refused("targets = chla", "", "line 4: this is not valid TOML");
+  for (const char* line : {"[=]", "radius = 1 µm"}) refused(line, "", "line 4: this is not valid TOML");
   refused("targets = 'chla'\nlimits = { tp = 1 }", "", "not among the targets");
   refused("targets = 'chla'\nlimits = 20", "", "line 5: limits");
   refused("targets = 'chla'\nwavelengths = 'red'", "", "red");

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <toml++/toml.h>
-
 #include "core/date.hpp"
 #include "core/files.hpp"
+#include "core/toml.hpp"
 
 namespace limno {
 

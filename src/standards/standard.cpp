@@ -1,6 +1,5 @@
 #include "standards/standard.hpp"
 
-#include <toml++/toml.h>
 #include <algorithm>
 #include <cmath>
 #include <shipped_standards.hpp>
@@ -8,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "core/toml.hpp"
 #include "table/header.hpp"
 
 namespace limno {
