@@ -162,7 +162,7 @@ TEST_CASE("probes at two depths are two stations, and an export imports as it wa
                     ContainsSubstring("every row"));
 }
 
-TEST_CASE("every real logger's export is read") {
+TEST_CASE_METHOD(RealData, "every real logger's export is read") {
   struct Expected {
     const char* file;
     std::size_t readings;
@@ -186,7 +186,7 @@ TEST_CASE("every real logger's export is read") {
   }
 }
 
-TEST_CASE("the default checks catch what the Logan River's technicians removed") {
+TEST_CASE_METHOD(RealData, "the default checks catch what the Logan River's technicians removed") {
   const Path path = real_data("logan/MainStreet2019.csv");
   const Table table = checked_file(path, "UTC-7");
   const Table raw = read_table(path);
@@ -204,7 +204,7 @@ TEST_CASE("the default checks catch what the Logan River's technicians removed")
   CHECK(flagged[0] / values[0] <= 0.005);
 }
 
-TEST_CASE("China's real-time readings import with their official grades") {
+TEST_CASE_METHOD(RealData, "China's real-time readings import with their official grades") {
   std::vector<Path> files(std::filesystem::directory_iterator(real_data("cnemc_realtime")), {});
   const Path lakes = real_data("cnemc_realtime/lake_stations.csv");
   std::erase(files, lakes);

@@ -14,14 +14,14 @@
 namespace limno {
 namespace {
 
-std::vector<Path> parana_images() {
-  std::vector<Path> images(std::filesystem::directory_iterator(real_data("parana/acolite")), {});
-  std::ranges::sort(images);
-  return images;
+std::vector<Path> sorted_files(const Path& folder) {
+  std::vector<Path> files(std::filesystem::directory_iterator(folder), {});
+  std::ranges::sort(files);
+  return files;
 }
 
-ImageInspection inspect_image(const std::string& name, const ImageOptions& options = {}) {
-  return std::get<ImageInspection>(inspect(real_data(name), {.image = options}));
+ImageInspection inspect_image(const Path& path, const ImageOptions& options = {}) {
+  return std::get<ImageInspection>(inspect(path, {.image = options}));
 }
 
 /// How many rows of a graded table have their label as their grade, where -1 is none.
@@ -36,7 +36,7 @@ std::size_t count_agreeing(const Table& graded, const std::string& label) {
 
 }  // namespace
 
-TEST_CASE("Harsha Lake runs from its GeoTIFF, workbook and outline") {
+TEST_CASE_METHOD(RealData, "Harsha Lake runs from its GeoTIFF, workbook and outline") {
   const Path data = real_data("harsha");
   Folder folder;
   const Path project = folder.write("harsha.toml", fmt::format(R"(samples = '{0}/2016_0808_Harsha_WaterTruth.xlsx'
@@ -75,12 +75,13 @@ scale = 1e-4
   }
 }
 
-TEST_CASE("the Parana runs from its long Spanish sheet and eight dates") {
+TEST_CASE_METHOD(RealData, "the Parana runs from its long Spanish sheet and eight dates") {
   Folder folder;
   const auto project = [&](const std::string& units) {
     std::string toml = fmt::format("samples = '{}'\ntargets = ['turbidity', 'secchi']\nunits = {{ {} }}\n",
                                    real_data("parana/base_de_datos_lab.csv").string(), units);
-    for (const Path& image : parana_images()) toml += fmt::format("[[flights]]\nimage = '{}'\n", image.string());
+    for (const Path& image : sorted_files(real_data("parana/acolite")))
+      toml += fmt::format("[[flights]]\nimage = '{}'\n", image.string());
     return folder.write("parana.toml", toml);
   };
   CHECK_THROWS_WITH(run_project(project("turb = 'NTU'"), {}, folder.path()), ContainsSubstring("secchi=UNIT"));
@@ -97,9 +98,9 @@ TEST_CASE("the Parana runs from its long Spanish sheet and eight dates") {
         flag::not_water);
 }
 
-TEST_CASE("the Parana's authors took the mean of the nine pixels around the one that limno takes") {
+TEST_CASE_METHOD(RealData, "the Parana's authors took the mean of the nine pixels around the one that limno takes") {
   MatchOptions options{.samples = real_data("parana/base_de_datos_gis_acolite.csv"), .preparation = {.ndwi_min = -1}};
-  for (const Path& image : parana_images()) options.flights.push_back({.image = image});
+  for (const Path& image : sorted_files(real_data("parana/acolite"))) options.flights.push_back({.image = image});
   const MatchResult result = match_samples(options);
   REQUIRE(result.places.size() == 101);
   for (std::size_t row = 0; row < result.places.size(); ++row) {
@@ -112,8 +113,8 @@ TEST_CASE("the Parana's authors took the mean of the nine pixels around the one 
   }
 }
 
-TEST_CASE("Sen2Cor's offset cannot pass unnoticed") {
-  const auto match = [](const ImageOptions& image) {
+TEST_CASE_METHOD(RealData, "Sen2Cor's offset cannot pass unnoticed") {
+  const auto match = [&](const ImageOptions& image) {
     return match_samples({.flights = {{.image = real_data("parana/sen2cor/20230511.tif"), .image_options = image}},
                           .samples = real_data("parana/base_de_datos_gis_acolite.csv")})
         .matchups;
@@ -125,7 +126,7 @@ TEST_CASE("Sen2Cor's offset cannot pass unnoticed") {
   CHECK_THAT(number(table, 3, "665"), WithinAbs(number(table, 3, "B04"), 0.03));
 }
 
-TEST_CASE("ASD scans give NOAA's result, but for pi and its constant") {
+TEST_CASE_METHOD(RealData, "ASD scans give NOAA's result, but for pi and its constant") {
   const Folder folder;
   calibrate_scans({.lists = {real_data("asd/san_antonio/P1S1_1.txt")},
                    .panel_reflectance = real_data("asd/Raphe10%_Spectralon_10AA01-0517-8337.txt")},
@@ -148,7 +149,7 @@ TEST_CASE("ASD scans give NOAA's result, but for pi and its constant") {
   CHECK_THROWS_WITH(calibrate_scans(swapped, folder / "rrs.csv"), ContainsSubstring("Check which scans"));
 }
 
-TEST_CASE("China's lakes go from two tables to a model for the P4M") {
+TEST_CASE_METHOD(RealData, "China's lakes go from two tables to a model for the P4M") {
   const Folder folder;
   const Model model = fit_to_file(real_data("china_lakes/Water quality dataset.csv"),
                                   {.spectra = real_data("china_lakes/Remote sensing reflectance.csv"), .is_rrs = true},
@@ -159,7 +160,7 @@ TEST_CASE("China's lakes go from two tables to a model for the P4M") {
   for (std::size_t band = 0; band < 5; ++band) CHECK(model.inputs[band].wavelength_nm == five_bands.at(band));
 }
 
-TEST_CASE("GB 3838's rule gives the grades that China publishes") {
+TEST_CASE_METHOD(RealData, "GB 3838's rule gives the grades that China publishes") {
   const Folder folder;
   grade_table(real_data("cnemc_weekly/20122018freshwater_four_feature.csv"), {}, {.standard = "gb3838-river"},
               folder / "graded.csv");
@@ -177,7 +178,7 @@ TEST_CASE("GB 3838's rule gives the grades that China publishes") {
   CHECK(agreeing / rows >= 0.999);
 }
 
-TEST_CASE("the vote is as accurate as scikit-learn's on every fifth row of China's weekly grades") {
+TEST_CASE_METHOD(RealData, "the vote is as accurate as scikit-learn's on every fifth row of China's weekly grades") {
   Table training = read_table(real_data("cnemc_weekly/20122018freshwater_four_feature.csv"));
   Table test = training;
   std::erase_if(training.records, [](const Record& record) { return record.line % 5 == 2; });
@@ -192,7 +193,7 @@ TEST_CASE("the vote is as accurate as scikit-learn's on every fifth row of China
   CHECK(scores.accuracy() >= 0.9945);
 }
 
-TEST_CASE("CCME's worked example gives 88.1") {
+TEST_CASE_METHOD(RealData, "CCME's worked example gives 88.1") {
   const Folder folder;
   const Ccme::Result result = grade_table(real_data("ccme/ccme.csv"), {}, {.index = "ccme"}, folder / "graded.csv")
                                   .sites.at("")
@@ -204,20 +205,22 @@ TEST_CASE("CCME's worked example gives 88.1") {
   CHECK_THAT(result.value, WithinAbs(88.1, 0.05));
 }
 
-TEST_CASE("drone mosaics and ENVI cubes from other software are read, or refused with the remedy") {
-  CHECK_THAT(join(inspect_image("rasters/float_nodata_10000.tif").problems), ContainsSubstring("--bands"));
-  const ImageInspection named = inspect_image("rasters/float_nodata_10000.tif", {.bands = "475,560,668,717,842"});
+TEST_CASE_METHOD(RealData, "drone mosaics and ENVI cubes from other software are read, or refused with the remedy") {
+  CHECK_THAT(join(inspect_image(real_data("rasters/float_nodata_10000.tif")).problems), ContainsSubstring("--bands"));
+  const ImageInspection named =
+      inspect_image(real_data("rasters/float_nodata_10000.tif"), {.bands = "475,560,668,717,842"});
   CHECK(named.problems.empty());
   CHECK(named.bands[0].median > 0);
-  CHECK_THAT(join(inspect_image("rasters/odm_rgb_alpha.tif").problems), ContainsSubstring("colour picture"));
-  const ImageInspection untagged = inspect_image("rasters/uint16_untagged_alpha.tif", {.camera = "micasense"});
+  CHECK_THAT(join(inspect_image(real_data("rasters/odm_rgb_alpha.tif")).problems), ContainsSubstring("colour picture"));
+  const ImageInspection untagged =
+      inspect_image(real_data("rasters/uint16_untagged_alpha.tif"), {.camera = "micasense"});
   CHECK(untagged.bands[5].info.is_alpha);
   CHECK_THAT(join(untagged.problems), ContainsSubstring("--scale"));
 
   for (const auto& [name, bands, first_nm] : {std::tuple("envi/darkReference", 978UZ, 379.027),
                                               {"envi/corn-kernel-hyperspectral.hdr", 580, 366.551},
                                               {"envi/ang20170323t202244_rdn_7000-7010", 425, 376.86}}) {
-    const ImageInspection cube = inspect_image(name);
+    const ImageInspection cube = inspect_image(real_data(name));
     REQUIRE(cube.bands.size() == bands);
     CHECK(cube.bands.front().info.wavelength_nm == first_nm);
     CHECK_THAT(join(cube.problems), ContainsSubstring("no coordinate system") && ContainsSubstring("limno calibrate"));

@@ -48,10 +48,10 @@ double number(const Table& table, std::size_t record, const std::string& header)
   return std::stod(cell(table, record, header));
 }
 
-Path real_data(const std::string& name) {
+RealData::RealData() {
   const char* root = std::getenv("LIMNO_DATA");  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
   if (root == nullptr) SKIP("LIMNO_DATA is not set");
-  return Path(root) / name;
+  root_ = root;
 }
 
 }  // namespace limno

@@ -31,7 +31,16 @@ Table table_from(const std::string& text, const TableOptions& options = {});
 std::string cell(const Table& table, std::size_t record, const std::string& header);
 double number(const Table& table, std::size_t record, const std::string& header);
 
-/// A file under LIMNO_DATA. Skips the test if that is not set.
-Path real_data(const std::string& name);
+/// The fixture of a test on the files under LIMNO_DATA. Without that it skips the test before its body, since a skip
+/// inside an assertion counts as a failure.
+class RealData {
+ public:
+  RealData();
+
+  [[nodiscard]] Path real_data(const std::string& name) const { return root_ / name; }
+
+ private:
+  Path root_;
+};
 
 }  // namespace limno
