@@ -144,7 +144,6 @@ CogFile::Place CogFile::spool(const char* samples) {
   const std::size_t bytes = side * side * sample_bytes_;
   thread_local std::vector<std::uint8_t> plain(4 * side * side);
   thread_local std::vector<std::uint8_t> packed(plain.size() + 1024);
-  thread_local std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
   thread_local const auto stream = std::make_unique<isal_zstream>();
   if (sample_bytes_ == 4) predict_floats(samples, plain.data());
   if (sample_bytes_ != 4) std::memcpy(plain.data(), samples, bytes);
@@ -152,9 +151,8 @@ CogFile::Place CogFile::spool(const char* samples) {
   // cannot shrink.
   *stream = {};
   isal_deflate_stateless_init(stream.get());
-  stream->level = 1;
-  stream->level_buf = workspace.data();
-  stream->level_buf_size = static_cast<std::uint32_t>(workspace.size());
+  // Levels 1 and 2 pack a seventh tighter, but hash the stream's address, so their bytes vary from run to run.
+  stream->level = 0;
   stream->gzip_flag = IGZIP_ZLIB;
   stream->end_of_stream = 1;
   stream->next_in = plain.data();
