@@ -33,9 +33,14 @@ test("the demo's report switches layers, and reads the values that GDAL finds in
       reading = (await page.locator("#readout").textContent()).match(/^TP (\S+) mg\/L \(90%: (\S+) to (\S+)\) · \d+% chance.* (\S+), (\S+)$/);
     }
     const [, value, lower, upper, lat, lon] = reading;
-    const at = (name) => execFileSync("gdallocationinfo", ["-valonly", "-wgs84", folder.path(`demo/maps/${name}.tif`), lon, lat], { encoding: "utf8" }).trim().split("\n");
-    // The position is shown to a metre, and the interval to two digits.
-    [...at("june_tp"), ...at("june_tp_interval")].forEach((exact, i) => assert.ok(Math.abs([value, lower, upper][i] / exact - 1) < 0.04, `${value} ${exact}`));
+    // The position is shown to a metre, so any pixel that near may be the one. The interval is shown to two digits.
+    const offsets = [-5e-6, -2.5e-6, 0, 2.5e-6, 5e-6];
+    const input = offsets.flatMap((east) => offsets.map((north) => `${Number(lon) + east} ${Number(lat) + north}\n`)).join("");
+    const near = (name) => execFileSync("gdallocationinfo", ["-valonly", "-wgs84", folder.path(`demo/maps/${name}.tif`)], { input, encoding: "utf8" }).trim().split("\n");
+    const bounds = near("june_tp_interval");
+    const agrees = (shown, exact, tolerance) => Math.abs(shown / exact - 1) < tolerance;
+    const isThePixel = (exact, i) => agrees(value, exact, 0.01) && agrees(lower, bounds[2 * i], 0.04) && agrees(upper, bounds[2 * i + 1], 0.04);
+    assert.ok(near("june_tp").some(isThePixel), reading[0]);
   }
   await page.setViewportSize({ width: 390, height: 800 });
   assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));

@@ -6,9 +6,12 @@
 #include "core/text.hpp"
 #include "grading/grade_table.hpp"
 #include "inspect/inspect.hpp"
+#include "matchup/levelling.hpp"
 #include "predict/predict_classes.hpp"
 #include "project/run.hpp"
+#include "spectra/bands.hpp"
 #include "support/check.hpp"
+#include "support/masked.hpp"
 #include "support/survey.hpp"
 #include "training/fit_classes.hpp"
 
@@ -51,6 +54,8 @@ scale = 1e-4
                                                                data.string()));
   const Report report = run_project(project, {}, folder.path()).report;
   CHECK(report.survey.left_out.empty());
+  // Its outline holds 54 ha of wooded shore.
+  CHECK(report.survey.flights[0].scum_ha == 0);
   for (const SurveyTarget& target : report.survey.targets) {
     CHECK(target.model.new_flight.validation.samples.size() == 42);
     REQUIRE(target.maps.size() == 1);
@@ -95,6 +100,8 @@ TEST_CASE_METHOD(RealData, "the Parana runs from its long Spanish sheet and eigh
     REQUIRE(target.maps.size() == 8);
     for (const auto& map : target.maps) CHECK(map.hectares(map.mapped) > 270);
   }
+  for (const SurveyFlight& flight : report.survey.flights) CHECK(flight.scum_ha == 0);
+  for (const SurveyMap& map : report.survey.targets[0].maps) CHECK(map.factors.state() == "checked");
   // A barge, which passes NDWI.
   CHECK(static_cast<Flags>(Pixels(MapFiles(folder / report.survey.targets[0].maps[2].file).flags)(76, 172)) ==
         flag::not_water);
@@ -251,6 +258,56 @@ TEST_CASE_METHOD(RealData, "the Parana's plume counts on a date that the model n
   REQUIRE(!findings.hot_spots.empty());
   CHECK(findings.hot_spots[0].spot.anomalies[0].is_beyond);
   CHECK(findings.hot_spots[0].spot.hectares > 20);
+}
+
+TEST_CASE_METHOD(RealData, "the Parana's real ground gives back a band that is 20% off", "[real_data]") {
+  MatchOptions options{.samples = real_data("parana/base_de_datos_lab.csv")};
+  for (const Path& image : sorted_files(real_data("parana/acolite"))) options.flights.push_back({.image = image});
+  options.table.units = {"turb=NTU", "secchi=cm"};
+  const Ground ground = match_samples(options).ground;
+  for (const Flight& flight : options.flights) {
+    const Scene scene(flight.image, {}, {}, {});
+    GroundSpectra seen = read_ground(scene, ground);
+    for (std::vector<float>& spectrum : seen)
+      LevelFactors{true, {BandFactor{665, 0.8}}}.apply(spectrum, ground.wavelengths_nm);
+    const LevelFactors factors = level_to(ground, seen, level_tolerance(scene));
+    INFO(flight.image << ": " << to_text(factors));
+    // Cloud and its shadow lie on much of that day's ground.
+    if (flight.image.stem() == "2024-12-16" && !factors.is_checked) continue;
+    CHECK_THAT(factors.at(665) / factors.at(560), near(1.25, 0.05));
+  }
+}
+
+TEST_CASE_METHOD(RealData, "a plume of one real spectrum in another is seldom taken for the light", "[real_data]") {
+  const Table table = read_table(real_data("china_lakes/Water quality dataset.csv"),
+                                 {.spectra = real_data("china_lakes/Remote sensing reflectance.csv"), .is_rrs = true});
+  const Columns columns(table);
+  const auto spectrum_of = [&](std::size_t row) {
+    std::array<double, 5> spectrum{};
+    for (std::size_t band = 0; band < spectrum.size(); ++band)
+      spectrum.at(band) =
+          std::numbers::pi * columns.read(row, columns.require(band_name(five_bands.at(band)), "")).value;
+    return spectrum;
+  };
+  const auto solids = [&](std::size_t row) { return columns.read(row, columns.require("tss", "")).value; };
+  double pairs = 0;
+  double kept = 0;
+  // Rows that follow each other are nearly always of one lake and day.
+  for (std::size_t row = 1; row < table.records.size(); ++row) {
+    const auto [clear, turbid] = std::pair(spectrum_of(row - 1), spectrum_of(row));
+    if (solids(row) < 1.5 * solids(row - 1) || turbid[1] < 1.2 * turbid[4] || clear[1] < 1.2 * clear[4]) continue;
+    const auto value = [&](int x, int y, int band) {
+      const auto b = static_cast<std::size_t>(band);
+      return std::lerp(clear.at(b), turbid.at(b), std::exp(-std::pow(std::hypot(x - 10, y - 50) / 25, 2)));
+    };
+    const Masked masked({.width = 120, .height = 100, .value = value});
+    const double contrast = masked.value(10, 50, 2) - masked.value(110, 50, 2);
+    ++pairs;
+    if (std::abs(contrast - (turbid[2] - clear[2])) < std::max(0.002, std::abs(turbid[2] - clear[2]) / 4)) ++kept;
+  }
+  INFO(kept << " of " << pairs);
+  REQUIRE(pairs > 40);
+  CHECK(kept > 0.8 * pairs);
 }
 
 TEST_CASE_METHOD(RealData, "a model that beats the mean with a useless interval is not usable", "[real_data]") {

@@ -29,14 +29,30 @@ std::string basis_line(const MapResult& map) {
   return line("Untested on a new flight. Among its own samples the model was " + errors);
 }
 
+std::string calibration_line(const MapResult& map) {
+  if (!map.factors.bands.empty())
+    return line("Levelled to the model's flights on unchanged ground: " + map.factors.in_words());
+  if (map.is_sampled) return "";
+  if (map.factors.is_checked)
+    return line("Its calibration agrees with that of the model's flights, on unchanged ground");
+  return line("Its calibration is unchecked, since it was not compared with the model's flights on unchanged ground");
+}
+
+std::string scum_line(const MapResult& map) {
+  if (map.count(flag::scum) == 0) return "";
+  return line(fmt::format("Scum or floating plants cover {} ha, which has no value",
+                          rounded(map.hectares(map.count(flag::scum)))));
+}
+
 std::string caveat_lines(const MapResult& map) {
   const auto area = [&](std::size_t pixels) { return rounded(map.hectares(pixels)) + " ha"; };
   std::string text;
   if (map.extrapolated > 0)
     text += line(fmt::format("Those errors do not apply to the {} that was extrapolated", area(map.extrapolated)));
   if (map.extrapolated == 0 && rounded(map.mean_with_beyond) != rounded(map.mean))
-    text += line(fmt::format("With the {} beyond the samples, at its best estimate, the mean is {}",
-                             area(map.count(flag::beyond_samples)), rounded(map.mean_with_beyond)));
+    text +=
+        line(fmt::format("With the {} beyond the samples, at its best estimate, the mean is {}",
+                         area(map.count(flag::beyond_samples) + map.count(flag::scum)), rounded(map.mean_with_beyond)));
   if (!map.limit) return text;
   text += line(fmt::format("Above {}: {} more likely than not, and {} with a chance of over 90%", *map.limit,
                            area(map.likely_above), area(map.very_likely_above)));
@@ -60,10 +76,11 @@ std::string summary_text(const MapResult& result) {
   for (const Path& file : result.files.all(result.limit.has_value())) {
     if (file != result.files.estimate) beside.push_back(file.filename().string());
   }
-  return line(fmt::format("Mapped {} over {} ha: mean {}, from {} to {}", label(result.target),
+  return scum_line(result) +
+         line(fmt::format("Mapped {} over {} ha: mean {}, from {} to {}", label(result.target),
                           rounded(result.hectares(result.mapped)), rounded(result.mean), rounded(result.lowest),
                           rounded(result.highest))) +
-         basis_line(result) + caveat_lines(result) + aligned(rows) +
+         basis_line(result) + calibration_line(result) + caveat_lines(result) + aligned(rows) +
          line(fmt::format("Wrote {}, and beside it {}", result.files.estimate.string(), join(beside)));
 }
 
@@ -85,6 +102,8 @@ JsonOut summary_json(const MapResult& result) {
       {"extrapolated_ha", result.hectares(result.extrapolated)},
       {"mean", result.mean},
       {"mean_with_beyond_samples", result.mean_with_beyond},
+      {"scum_ha", result.hectares(result.count(flag::scum))},
+      {"calibration", calibration_entry(result.factors)},
       {"other_water", result.is_other_water},
       {"lowest", result.lowest},
       {"highest", result.highest},

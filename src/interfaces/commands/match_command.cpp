@@ -1,4 +1,5 @@
 #include "commands/definitions.hpp"
+#include "commands/model_summary.hpp"
 #include "commands/steps.hpp"
 #include "commands/text_layout.hpp"
 #include "core/error.hpp"
@@ -16,13 +17,16 @@ constexpr Option images =
 
 std::string summary_text(const MatchResult& result) {
   Cells rows;
+  std::string levelled;
   for (const MatchedFlight& flight : result.flights) {
     rows.push_back({flight.name, flight.date.transform(iso).value_or("no date"), counted(flight.samples, "sample"),
                     list_bands(flight.wavelengths_nm)});
+    if (!flight.factors.bands.empty())
+      levelled += line(fmt::format("Levelled {} to the other flights: {}", flight.name, flight.factors.in_words()));
   }
   return line(fmt::format("Matched {} of {}, with positions in {}", result.places.size(),
                           counted(result.places.size() + result.left_out.size(), "sample"), result.crs)) +
-         aligned(rows) + left_out_lines(result.left_out);
+         aligned(rows) + levelled + left_out_lines(result.left_out);
 }
 
 JsonOut summary_json(const MatchResult& result) {
@@ -30,7 +34,8 @@ JsonOut summary_json(const MatchResult& result) {
     return {{"name", flight.name},
             {"date", or_null(flight.date.transform(iso))},
             {"samples", flight.samples},
-            {"wavelengths_nm", flight.wavelengths_nm}};
+            {"wavelengths_nm", flight.wavelengths_nm},
+            {"calibration", calibration_entry(flight.factors)}};
   };
   return {{"matched", result.places.size()},
           {"crs", result.crs},

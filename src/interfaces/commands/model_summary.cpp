@@ -120,4 +120,11 @@ JsonOut exceedance_entry(std::optional<double> limit, double likely_ha, double v
   return {{"limit", *limit}, {"likely_ha", likely_ha}, {"very_likely_ha", very_likely_ha}};
 }
 
+JsonOut calibration_entry(const LevelFactors& factors) {
+  const auto entry = [](const BandFactor& band) -> JsonOut {
+    return {{"wavelength_nm", band.wavelength_nm}, {"factor", band.factor}};
+  };
+  return {{"state", factors.state()}, {"factors", list_of(factors.bands, entry)}};
+}
+
 }  // namespace limno

@@ -19,4 +19,6 @@ std::vector<std::string> scores_row(const std::string& name, const Scores& score
 /// Null without a limit.
 JsonOut exceedance_entry(std::optional<double> limit, double likely_ha, double very_likely_ha);
 
+JsonOut calibration_entry(const LevelFactors& factors);
+
 }  // namespace limno

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "project/run.hpp"
+#include "report/plain_words.hpp"
 
 namespace limno {
 namespace {
@@ -64,9 +65,12 @@ std::string unmapped_lines(const SurveyResults& survey) {
   return text;
 }
 
+std::string line_if(const std::string& text) { return text.empty() ? text : line(text); }
+
 std::string summary_text(const RunResult& result) {
   const SurveyResults& survey = result.report.survey;
-  return heading_line(survey) + target_lines(survey) + unmapped_lines(survey) +
+  return heading_line(survey) + line_if(scum_text(survey)) + target_lines(survey) + line_if(calibration_text(survey)) +
+         unmapped_lines(survey) +
          line("Report: " + std::filesystem::absolute(result.report_path).lexically_normal().string());
 }
 
@@ -85,6 +89,7 @@ JsonOut summary_json(const RunResult& result) {
               {"withheld_ha", map.hectares(map.withheld)},
               {"mean", map.mean},
               {"mean_with_beyond_samples", map.mean_with_beyond},
+              {"calibration", calibration_entry(map.factors)},
               {"other_water", map.is_other_water},
               {"exceedance",
                exceedance_entry(target.limit, map.hectares(map.likely_above), map.hectares(map.very_likely_above))}};
@@ -107,6 +112,7 @@ JsonOut summary_json(const RunResult& result) {
                        {"missing", grade.missing},
                        {"over_limit_ha", if_graded(grade.over_ha)},
                        {"not_assessed_ha", if_graded(grade.not_assessed_ha)},
+                       {"scum_ha", flight.failure ? JsonOut() : JsonOut(flight.scum_ha)},
                        {"trophic_state", grade.trophic_state}});
   }
   return {{"report", result.report_path.string()},

@@ -49,10 +49,21 @@ void from_1(JsonIn& json) {
   json.at("target")["shift"] = 0;
 }
 
+void from_2(JsonIn& json) {
+  if (json.contains("classes")) return;
+  for (JsonIn& flight : json.at("flights")) flight["factors"] = "";
+  json["ground"] = {{"wavelengths_nm", JsonIn::array()}, {"points", JsonIn::array()}};
+  // Its samples were matched without the correction, and its maps must be prepared as they were.
+  JsonIn& preparation = json.at("preparation");
+  if (preparation.at("radius_m") > 0)
+    preparation["steps"] = preparation.at("steps").get<std::string>() + ";lighting=keep";
+}
+
 }  // namespace
 
 void migrate(JsonIn& json, std::uint32_t version) {
   if (version < 2) from_1(json);
+  if (version < 3) from_2(json);
 }
 
 }  // namespace limno

@@ -10,6 +10,7 @@
 #include "model/choices.hpp"
 #include "model/graph.hpp"
 #include "model/validation.hpp"
+#include "spectra/level_factors.hpp"
 #include "spectra/reflectance.hpp"
 
 namespace limno {
@@ -75,8 +76,28 @@ struct SampledFlight {
   std::vector<SamplePlace> samples;
   /// Whether the model's use for sampled flights learned from it, and was tested on it.
   bool in_sampled_model = false;
+  /// What its samples' spectra were multiplied by.
+  LevelFactors factors;
 
   [[nodiscard]] std::string label() const { return name.empty() ? iso(dates.front()) : name; }
+};
+
+struct GroundPoint {
+  double lon = 0;
+  double lat = 0;
+  bool has_plants = false;
+  /// At each of the ground's wavelengths.
+  std::vector<float> reflectance;
+
+  bool operator==(const GroundPoint&) const = default;
+};
+
+/// Even ground as the sampled flights saw it, to which a later flight is levelled.
+struct Ground {
+  std::vector<double> wavelengths_nm;
+  std::vector<GroundPoint> points;
+
+  bool operator==(const Ground&) const = default;
 };
 
 struct Model {
@@ -92,6 +113,7 @@ struct Model {
   /// For `flights`, where their errors differ from that.
   std::optional<SubModel> sampled;
   std::vector<SampledFlight> flights;
+  Ground ground;
 
   /// Whether one of `flights` gets `model_for_sampled_flights`, and is not treated as a new flight.
   [[nodiscard]] bool is_own(std::size_t flight) const { return !sampled || flights[flight].in_sampled_model; }

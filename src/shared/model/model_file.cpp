@@ -51,13 +51,16 @@ JsonOut write_flight(const SampledFlight& flight) {
   return {{"name", flight.name},
           {"in_sampled_use", flight.in_sampled_model},
           {"dates", list_of(flight.dates, iso)},
+          {"factors", to_text(flight.factors)},
           {"samples", list_of(flight.samples, [](const SamplePlace& sample) {
              return JsonOut::array({sample.lon, sample.lat, sample.signature});
            })}};
 }
 
 SampledFlight read_flight(const JsonIn& json) {
-  SampledFlight flight{.name = json.at("name"), .in_sampled_model = json.at("in_sampled_use")};
+  SampledFlight flight{.name = json.at("name"),
+                       .in_sampled_model = json.at("in_sampled_use"),
+                       .factors = parse_level_factors(json.at("factors").get<std::string>())};
   for (const JsonIn& text : read_array(json.at("dates"))) {
     const auto date = find_date(text.get<std::string>());
     if (!date) fail(Code::damaged_file, "a flight has an impossible date");
@@ -67,6 +70,26 @@ SampledFlight read_flight(const JsonIn& json) {
     flight.samples.push_back({.lon = sample.at(0), .lat = sample.at(1), .signature = sample.at(2)});
   if (flight.name.empty() && flight.dates.empty()) fail(Code::damaged_file, "a flight has neither a name nor a date");
   return flight;
+}
+
+JsonOut write_ground(const Ground& ground) {
+  return {{"wavelengths_nm", ground.wavelengths_nm},
+          {"points", list_of(ground.points, [](const GroundPoint& point) {
+             return JsonOut::array({point.lon, point.lat, point.has_plants, write_floats(point.reflectance)});
+           })}};
+}
+
+Ground read_ground(const JsonIn& json) {
+  Ground ground{.wavelengths_nm = json.at("wavelengths_nm")};
+  for (const JsonIn& point : read_array(json.at("points"))) {
+    ground.points.push_back(
+        {.lon = point.at(0), .lat = point.at(1), .has_plants = point.at(2), .reflectance = read_floats(point.at(3))});
+    const std::vector<float>& values = ground.points.back().reflectance;
+    if (values.size() != ground.wavelengths_nm.size() ||
+        std::ranges::any_of(values, [](float value) { return value <= 0; }))
+      fail(Code::damaged_file, "a point of its ground lacks a band");
+  }
+  return ground;
 }
 
 Model read_model(const JsonIn& json) {
@@ -89,6 +112,7 @@ Model read_model(const JsonIn& json) {
                             .highest = read_float(input.at("highest"))});
   }
   for (const JsonIn& flight : read_array(json.at("flights"))) model.flights.push_back(read_flight(flight));
+  model.ground = read_ground(json.at("ground"));
   model.new_flight = read_submodel(json.at("general"), model.inputs.size());
   if (!json.at("sampled").is_null()) model.sampled = read_submodel(json.at("sampled"), model.inputs.size());
   const auto lacks_origin = [](const SampledFlight& flight) {
@@ -154,6 +178,7 @@ std::string to_json(const Model& model) {
       {"preparation", write_preprocessing(model.preprocessing)},
       {"inputs", write_inputs(model.inputs)},
       {"flights", list_of(model.flights, write_flight)},
+      {"ground", write_ground(model.ground)},
       {"general", write_submodel(model.new_flight)},
       {"sampled", or_null(model.sampled.transform(write_submodel))}};
   return sealed(json);

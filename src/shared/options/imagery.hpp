@@ -12,7 +12,8 @@ using Type = Option::Type;
 
 inline constexpr double max_length_m = 10'000;
 inline constexpr std::array<std::string_view, 4> glint_names{"mask", "keep", "hedley", "nir"};
-inline constexpr std::array<std::string_view, 2> shadow_names{"mask", "keep"};
+inline constexpr std::array<std::string_view, 2> masking_names{"mask", "keep"};
+inline constexpr std::array<std::string_view, 2> correcting_names{"correct", "keep"};
 
 // Image
 inline constexpr Option bands{.name = "bands",
@@ -89,10 +90,28 @@ inline constexpr Option glint{.name = "glint",
                               .group = "Masks"};
 inline constexpr Option shadow{.name = "shadow",
                                .type = Type::choice,
-                               .help = "Mask shadow along the shore, or keep it",
-                               .choices = shadow_names,
+                               .help = "Mask the shadows of banks and clouds, or keep them",
+                               .choices = masking_names,
                                .default_text = "mask",
                                .group = "Masks"};
+inline constexpr Option shallow{.name = "shallow",
+                                .type = Type::choice,
+                                .help = "Mask water in which the bottom shows, or keep it",
+                                .choices = masking_names,
+                                .default_text = "mask",
+                                .group = "Masks"};
+inline constexpr Option lighting{.name = "lighting",
+                                 .type = Type::choice,
+                                 .help = "Correct steps in lighting, uneven strips and broad glint, or keep them",
+                                 .choices = correcting_names,
+                                 .default_text = "correct",
+                                 .group = "Masks"};
+inline constexpr Option calibration{.name = "calibration",
+                                    .type = Type::choice,
+                                    .help = "Correct it by levelling flights on unchanged ground, or keep it",
+                                    .choices = correcting_names,
+                                    .default_text = "correct",
+                                    .group = "Masks"};
 inline constexpr Option radius{.name = "radius",
                                .type = Type::number,
                                .placeholder = "M",

@@ -28,13 +28,19 @@ inline constexpr Flags glint = 4096;
 inline constexpr Flags shadow = 8192;
 inline constexpr Flags shore = 16384;
 inline constexpr Flags deglinted = 32768;
-inline constexpr Flags excluded = 65536;
+inline constexpr Flags excluded = 1U << 16U;
+inline constexpr Flags scum = 1U << 17U;
+inline constexpr Flags cloud_shadow = 1U << 18U;
+inline constexpr Flags shallow = 1U << 19U;
+inline constexpr Flags relit = 1U << 20U;
 
 /// A pixel with either of these gets a value only by extrapolating.
 inline constexpr Flags unsupported = beyond_samples | out_of_reach;
-/// A pixel with any of these is no part of a footprint, and gets no value.
-inline constexpr Flags masked = no_data | outside_outline | not_water | impossible | glint | shadow | shore | excluded;
 inline constexpr Flags land = outside_outline | not_water;
+/// Water that cannot be seen as it is.
+inline constexpr Flags hidden = impossible | glint | shadow | shore | excluded | scum | cloud_shadow | shallow;
+/// A pixel with any of these is no part of a footprint, and gets no value.
+inline constexpr Flags masked = no_data | land | hidden;
 }  // namespace flag
 
 /// Water that a mask hides is still water.
@@ -46,7 +52,7 @@ struct FlagMeaning {
   std::string_view meaning;
 };
 
-inline constexpr std::array<FlagMeaning, 17> flag_meanings{{
+inline constexpr std::array<FlagMeaning, 21> flag_meanings{{
     {flag::no_data, "no_data", "no data"},
     {flag::outside_outline, "outside_outline", "outside the water outline"},
     {flag::impossible, "impossible", "saturated, specular or impossible reflectance"},
@@ -64,6 +70,10 @@ inline constexpr std::array<FlagMeaning, 17> flag_meanings{{
     {flag::shore, "shore", "within the shore buffer"},
     {flag::deglinted, "deglinted", "corrected for glint"},
     {flag::excluded, "excluded", "left out by the user"},
+    {flag::scum, "scum", "scum or floating plants"},
+    {flag::cloud_shadow, "cloud_shadow", "a cloud's shadow"},
+    {flag::shallow, "shallow", "shallow water in which the bottom shows"},
+    {flag::relit, "relit", "corrected for a step in the lighting"},
 }};
 
 /// "beyond_samples;floored".

@@ -14,7 +14,8 @@ namespace limno {
 /// What is done about sun glint. `hedley` and `nir` correct it instead of masking it.
 enum class Glint : std::uint8_t { mask, keep, hedley, nir };
 
-enum class Shadow : std::uint8_t { mask, keep };
+enum class Masking : std::uint8_t { mask, keep };
+enum class Correcting : std::uint8_t { correct, keep };
 
 inline constexpr double median_quantile = 0.5;
 /// Waves add reflected sky and faint glint to most pixels, and take light from none, so the darker ones are the truer.
@@ -31,7 +32,12 @@ struct Preprocessing {
   /// Water within this distance of land is masked.
   double shore_m = option::shore.usual();
   Glint glint = Glint::mask;
-  Shadow shadow = Shadow::mask;
+  Masking shadow = Masking::mask;
+  Masking shallow = Masking::mask;
+  /// Within an image: steps, strips, broad glint and reflected sky.
+  Correcting lighting = Correcting::correct;
+  /// Between flights.
+  Correcting calibration = Correcting::correct;
   /// A finer image is resampled to this; 0 for none.
   double resolution_m = 0;
   /// Narrow bands are convolved to this camera's; empty for none.
@@ -47,7 +53,10 @@ struct PreprocessingChanges {
   std::optional<double> ndwi_min;
   std::optional<double> shore_m;
   std::optional<Glint> glint;
-  std::optional<Shadow> shadow;
+  std::optional<Masking> shadow;
+  std::optional<Masking> shallow;
+  std::optional<Correcting> lighting;
+  std::optional<Correcting> calibration;
   std::optional<double> resolution_m;
   std::string to_camera;
 
@@ -55,8 +64,9 @@ struct PreprocessingChanges {
 };
 
 /// The options that make those changes. The footprint's radius is apart, since its default differs between commands.
-inline constexpr std::array preprocessing_options{option::ndwi,   option::shore,      option::glint,
-                                                  option::shadow, option::resolution, option::to_camera};
+inline constexpr std::array preprocessing_options{option::ndwi,        option::shore,      option::glint,
+                                                  option::shadow,      option::shallow,    option::lighting,
+                                                  option::calibration, option::resolution, option::to_camera};
 
 PreprocessingChanges preprocessing_from(const Arguments& arguments);
 

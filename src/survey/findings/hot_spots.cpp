@@ -5,6 +5,7 @@
 
 #include "core/statistics.hpp"
 #include "findings/lighting.hpp"
+#include "masks/morphology.hpp"
 #include "table/parameters.hpp"
 
 namespace limno {
@@ -86,41 +87,19 @@ class AnomalyScore {
   double allowance_;
 };
 
-void for_neighbours(std::size_t cell, Window whole, const auto& visit) {
-  const Pixel centre = whole.pixel_at(cell);
-  const Window around = Window{centre.column, centre.row, 1, 1}.grown(1, 1).within(whole);
-  for (int y = around.y; y < around.y + around.height; ++y) {
-    for (int x = around.x; x < around.x + around.width; ++x) visit(whole.index(x, y));
-  }
-}
-
 /// Drops specks, and the thin fringe of mixed pixels along a shore. Sparkle does not break a patch up.
 std::vector<bool> solid_parts(const std::vector<bool>& is_hot, std::span<const Flags> flags, Window whole) {
   std::vector<bool> is_solid(is_hot.size());
   for (std::size_t cell = 0; cell < is_hot.size(); ++cell) {
     if (!is_hot[cell]) continue;
     int hot = 0;
-    for_neighbours(cell, whole, [&](std::size_t other) {
+    for_neighbours(cell, whole, 1, [&](std::size_t other) {
       if (is_hot[other] || flags[other] == flag::glint) ++hot;
     });
     if (hot >= least_solid_neighbours)
-      for_neighbours(cell, whole, [&](std::size_t other) { is_solid[other] = is_hot[other]; });
+      for_neighbours(cell, whole, 1, [&](std::size_t other) { is_solid[other] = is_hot[other]; });
   }
   return is_solid;
-}
-
-/// Takes the patch out of `left`.
-Rows flood(std::size_t start, std::vector<bool>& left, Window whole) {
-  Rows patch{start};
-  left[start] = false;
-  for (std::size_t next = 0; next < patch.size(); ++next) {
-    for_neighbours(patch[next], whole, [&](std::size_t other) {
-      if (left[other]) patch.push_back(other);
-      left[other] = false;
-    });
-  }
-  std::ranges::sort(patch);
-  return patch;
 }
 
 HotSpot describe(Rows patch, std::span<const AnomalyScore> maps, const Grid& cells) {
@@ -158,12 +137,9 @@ std::vector<HotSpot> find_hot_spots(std::span<const TargetOverview> maps, const 
     if (may_be_water(any.flags[cell])) ++water;
     is_hot[cell] = std::ranges::any_of(scores, [&](const AnomalyScore& map) { return map.at(cell) > 1; });
   }
-  std::vector<bool> left = solid_parts(is_hot, any.flags, cells.whole());
 
   std::vector<HotSpot> spots;
-  for (std::size_t cell = 0; cell < left.size(); ++cell) {
-    if (!left[cell]) continue;
-    Rows patch = flood(cell, left, cells.whole());
+  for (Rows& patch : connected_patches(solid_parts(is_hot, any.flags, cells.whole()), cells.whole())) {
     if (patch.size() < fewest_cells || static_cast<double>(patch.size()) < least_share_of_water * water) continue;
     HotSpot& spot = spots.emplace_back(describe(std::move(patch), scores, cells));
     spot.is_lighting = is_lit_apart(spot.cells, reflectance, any.flags, cells.whole());

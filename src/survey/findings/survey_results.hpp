@@ -24,6 +24,7 @@ struct SurveyFlight {
   std::vector<double> wavelengths_nm;
   double pixel_m = 0;
   std::size_t samples = 0;
+  double scum_ha = 0;
   /// The water's outline, or empty.
   Path water;
   /// Why it could not be read. It then has no cells and no maps.
@@ -51,6 +52,7 @@ struct SurveyMap : MapSummary {
   std::string file;
   /// For `load_overview`.
   Path overview_file;
+  LevelFactors factors;
 };
 
 struct UnmappedFlight {

@@ -82,7 +82,9 @@ ImageInspection inspect_image(const Path& path, const InspectOptions& options, c
   note_problem(result.problems, [&] { scene.emplace(path, options.image, options.water, options.preprocessing); });
   if (scene) {
     result.ndwi_min = scene->statistics().ndwi_min;
-    for (const Message& warning : scene->statistics().warnings) result.problems.push_back(warning.within(image.name()));
+    for (const Message& warning : scene->warnings()) {
+      if (!std::ranges::contains(result.problems, warning)) result.problems.push_back(warning);
+    }
   }
   if (options.picture.empty()) return result;
   Staging staging(options.picture.parent_path(), {path, options.water, options.image.exclude});

@@ -21,6 +21,9 @@ inline constexpr auto mask_colours = std::to_array<MaskColour>({{flag::no_data, 
                                                                 {flag::shadow, "black", {20, 20, 30, 255}},
                                                                 {flag::shore, "pink", {230, 120, 170, 255}},
                                                                 {flag::excluded, "grey", {130, 130, 130, 255}},
+                                                                {flag::scum, "lime", {150, 230, 30, 255}},
+                                                                {flag::cloud_shadow, "purple", {80, 50, 110, 255}},
+                                                                {flag::shallow, "turquoise", {110, 220, 215, 255}},
                                                                 {flag::turbid, "brown", {165, 115, 60, 255}},
                                                                 {0, "blue", {50, 120, 200, 255}}});
 

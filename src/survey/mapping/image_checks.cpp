@@ -70,8 +70,10 @@ std::optional<Message> check_image_plausible(const Model& model, const PixelStat
     const Message unlike =
         message_at(Code::unlike_samples, image, "{} of the water ({:.0f}%) is unlike any sample: {}. {}",
                    is_most ? "most" : "much", 100 * beyond_share, compare_with_samples(model, pixels), cause);
+    const char* scum = pixels.count(flag::scum) > 0 ? " It also has scum." : "";
     if (is_most && !extrapolate)
-      return unlike.followed_by(phrase(". If the water really differs, sample it, or use {}", option::extrapolate));
+      return unlike.followed_by(
+          phrase(".{} If the water really differs, sample it, or use {}", scum, option::extrapolate));
     job.warn(unlike);
   }
   if (pixels.mapped == 0 && pixels.count(flag::out_of_reach) > 0)

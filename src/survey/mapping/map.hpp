@@ -64,6 +64,7 @@ struct MapResult : MapSummary {
   std::string sampled_flight;
   std::optional<double> limit;
   MapOverview overview;
+  LevelFactors factors;
 };
 
 /// Maps an image into the staged files `MapFiles(name)`, or says why the model cannot speak for this flight: it has no

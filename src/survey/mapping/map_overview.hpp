@@ -7,8 +7,8 @@
 
 namespace limno {
 
-/// A map at each cell of its OverviewGrid. The values are NaN where it has none, except that water beyond the samples
-/// has its best estimate, since a summary without it would leave out the worst water.
+/// A map at each cell of its OverviewGrid. The values are NaN where it has none, except that water beyond the samples,
+/// and scum, have their best estimates, since a summary without it would leave out the worst water.
 struct MapOverview {
   explicit MapOverview(std::size_t cells = 0)
       : estimate(cells, NAN), lower(cells, NAN), upper(cells, NAN), flags(cells, flag::no_data) {}
@@ -23,7 +23,9 @@ struct MapOverview {
   double median = NAN;
 
   [[nodiscard]] bool has_value(std::size_t cell) const { return !std::isnan(estimate[cell]); }
-  [[nodiscard]] bool is_shown(std::size_t cell) const { return has_value(cell) && (flags[cell] & withheld) == 0; }
+  [[nodiscard]] bool is_shown(std::size_t cell) const {
+    return has_value(cell) && (flags[cell] & (withheld | flag::scum)) == 0;
+  }
   /// Whether nothing bounds a cell on that side: it is beyond the samples, and looks higher than they do or is surely
   /// higher than the flight's usual water.
   [[nodiscard]] bool is_open_above(std::size_t cell) const {

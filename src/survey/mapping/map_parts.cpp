@@ -44,7 +44,7 @@ PartNumber parse_part(const std::string& text) {
 struct SharedMap {
   SharedMap(const Model& model, const MapOptions& options, const Path& estimate, const Job& job)
       : task{.model = &model, .limit = options.limit, .files = MapFiles(estimate), .warn = job.warn},
-        input(model, options, task.warn, true),
+        input(model, options, task.warn),
         writer(task, options, input, or_fail(select_model_with_skill(task, options, input))),
         key(sha256(map_key(scene_key(input.scene.image(), options.image_options, input.scene.outline()), to_json(model),
                            input.scene.preprocessing(), options))) {}
@@ -64,19 +64,6 @@ struct SharedMap {
 [[noreturn]] void fail_other_map(const Path& part) {
   fail_at(Code::mismatched_inputs, part.string(),
           "it is not a part of this map. Give every part the same model, image, options and version of limno");
-}
-
-/// Tiles go down the image in swaths, so a part is a box in each of a few.
-void seek_surface(const MapInput& input, std::span<const Window> tiles) {
-  const Surface* surface = input.scene.surface();
-  if (surface == nullptr) return;
-  for (const auto swath : tiles | std::views::chunk_by([](Window one, Window next) { return next.y >= one.y; })) {
-    const int left = std::ranges::min(swath, {}, &Window::x).x;
-    const Window last = std::ranges::max(swath, {}, &Window::x);
-    const Window box{left, swath.front().y, last.x + last.width - left,
-                     swath.back().y + swath.back().height - swath.front().y};
-    surface->seek(window_reach(input.footprint, box).within(input.reader.grid().whole()));
-  }
 }
 
 struct TileSizes {
@@ -138,7 +125,7 @@ WrittenFile map_part(const Model& model, const MapOptions& options, const std::s
   Tiling own = shared.input.tiling;
   own.tiles.assign(tiles.begin() + static_cast<std::ptrdiff_t>(first),
                    tiles.begin() + static_cast<std::ptrdiff_t>(end));
-  seek_surface(shared.input, own.tiles);
+
   write_file(staged, shared.key);
   std::mutex mutex;
   const auto map_tile = [&](std::size_t index) {

@@ -111,6 +111,9 @@ MappedTile TileMapper::map(const Patch& patch, const WindowSpectra& footprints, 
   const auto& [as_read, centres, row_of] = footprints;
   const std::size_t bands = as_read.columns();
   Matrix spectra = as_read;
+  for (std::size_t band = 0; band < bands; ++band) {
+    for (float& value : spectra.column(band)) value *= factors[band];
+  }
   if (anchored) places->append_to(spectra, centres);
   Predictions predictions = predictor->predict(spectra, limit);
   if (places) places->flag_far(centres, predictions.flags);

@@ -52,6 +52,8 @@ struct TileMapper {
   const PixelPlaces* places;
   bool anchored;
   std::optional<double> limit;
+  /// They level each band to the model's flights.
+  std::span<const float> factors;
 
   /// The flags that cost a pixel its value.
   Flags withhold;

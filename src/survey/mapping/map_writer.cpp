@@ -9,11 +9,13 @@
 #include "core/version.hpp"
 #include "mapping/image_checks.hpp"
 #include "mapping/scale_diagnosis.hpp"
+#include "matchup/levelling.hpp"
 #include "model/explain.hpp"
 #include "options/imagery.hpp"
 #include "options/survey.hpp"
 #include "samples/sample_location.hpp"
 #include "spectra/bands.hpp"
+#include "table/parameters.hpp"
 
 namespace limno {
 namespace {
@@ -76,6 +78,7 @@ Metadata provenance(const Model& model, const MapOptions& options, const ModelSe
           {"INTERVAL_LEVEL", rounded(interval_level, 2)},
           {"RADIUS_M", fmt::format("{}", preprocessing.radius_m)},
           {"PREPARATION", steps_text(preprocessing)},
+          {"CALIBRATION", to_text(selection.factors)},
           {"EXTRAPOLATED", yes_or_no(options.extrapolate)}};
 }
 
@@ -105,8 +108,10 @@ void warn_if_remote(const PixelStatistics& statistics, const PixelPlaces& places
 }
 
 MapSummary summarise(const ModelSelection& selection, const PixelStatistics& total) {
-  const std::size_t masked_water = total.count(flag::impossible) + total.count(flag::glint) +
-                                   total.count(flag::shadow) + total.count(flag::shore) + total.count(flag::excluded);
+  std::size_t masked_water = 0;
+  for (const FlagMeaning& one : flag_meanings) {
+    if (one.bit & flag::hidden) masked_water += total.count(one.bit);
+  }
   return {.is_sampled = selection.flight.has_value(),
           .anchored = selection.submodel->anchored,
           .tested = selection.is_tested(),
@@ -134,6 +139,16 @@ float best_estimate(float estimate, Flags flags, InputRange sampled, double shif
   return static_cast<float>(std::clamp<double>(estimate, least, most));
 }
 
+/// Scum is worse than any sample in whatever algae carry or cause, by an amount that is unknown.
+void count_scum(const Target& target, InputRange sampled, std::size_t cell, MapOverview& overview) {
+  if (!find_key("chla tss turbidity secchi tn tp codmn cod bod5", target.name)) return;
+  const bool is_lower = lower_is_worse(target.name);
+  overview.estimate[cell] = is_lower ? sampled.from : sampled.to;
+  overview.lower[cell] = sampled.from;
+  overview.upper[cell] = sampled.to;
+  overview.flags[cell] |= is_lower ? flag::looks_lower : flag::looks_higher;
+}
+
 /// The legend runs from the 2nd to the 98th percentile, so that a few odd pixels do not take all of it.
 void add_overview_figures(MapResult& result) {
   constexpr double low_quantile = 0.02;
@@ -145,7 +160,9 @@ void add_overview_figures(MapResult& result) {
     if (overview.is_shown(cell)) shown.push_back(overview.estimate[cell]);
     if (overview.has_value(cell)) counted.push_back(overview.estimate[cell]);
   }
-  result.mean_with_beyond = result.count(flag::beyond_samples) > 0 && !counted.empty() ? mean(counted) : result.mean;
+  const bool has_worse =
+      result.count(flag::beyond_samples) > 0 || (result.count(flag::scum) > 0 && counted.size() > shown.size());
+  result.mean_with_beyond = has_worse && !counted.empty() ? mean(counted) : result.mean;
   const bool is_logarithmic = result.target.shift == 0;
   result.scale = {result.lowest, result.highest, is_logarithmic};
   result.median = result.mean;
@@ -158,10 +175,8 @@ void add_overview_figures(MapResult& result) {
 
 }  // namespace
 
-MapInput::MapInput(const Model& model, const MapOptions& options, const std::function<void(const Message&)>& warn,
-                   bool in_part)
-    : scene(options.image, options.image_options, options.water, options.preprocessing.over(model.preprocessing),
-            in_part),
+MapInput::MapInput(const Model& model, const MapOptions& options, const std::function<void(const Message&)>& warn)
+    : scene(options.image, options.image_options, options.water, options.preprocessing.over(model.preprocessing)),
       bands(find_bands(model, scene.image())),
       reader(scene, bands, bands.size()),
       footprint(with_context(name(), [&] { return Footprint(scene.preprocessing(), reader.grid().pixel); })),
@@ -197,12 +212,20 @@ MapInput::Tile MapInput::read(std::size_t index) const {
   return tile;
 }
 
+LevelFactors MapInput::level_to(const Ground& ground) const {
+  if (ground != last_levelled_.first)
+    last_levelled_ = {ground, limno::level_to(ground, read_ground(scene, ground), level_tolerance(scene))};
+  return last_levelled_.second;
+}
+
 std::expected<ModelSelection, Message> select_model_with_skill(const MapTask& task, const MapOptions& options,
                                                                const MapInput& input) {
   ModelSelection selection = select_model_for_flight(*task.model, options, input.scene);
   std::ranges::for_each(selection.warnings, task.warn);
   if (selection.submodel->validation.verdict == Verdict::no_skill && !options.force)
     return std::unexpected(refuse_no_skill(*task.model, selection));
+  if (!selection.flight && input.scene.preprocessing().calibration == Correcting::correct)
+    selection.factors = input.level_to(task.model->ground);
   return selection;
 }
 
@@ -217,6 +240,7 @@ MapWriter::MapWriter(const MapTask& task, const MapOptions& options, const MapIn
       tile_statistics_(input.tiling.tiles.size()),
       overview_(input.overview_grid.cells().whole().size()) {
   if (options.extrapolate) overview_.withheld = 0;
+  for (const BandInfo& band : input.bands) factors_.push_back(selection_.factors.at(band.wavelength_nm.value_or(0)));
   const SubModel& submodel = *selection_.submodel;
   const bool needs_places = submodel.anchored || submodel.validation.spacings;
   if (!selection_.flight || !needs_places) return;
@@ -237,6 +261,7 @@ MappedTile MapWriter::predict(const MapInput::Tile& tile) const {
                           .places = places_ ? &*places_ : nullptr,
                           .anchored = selection_.submodel->anchored,
                           .limit = task_->limit,
+                          .factors = factors_,
                           .withhold = flag::undefined | overview_.withheld};
   return mapper.map(tile.patch, tile.spectra, input_->tiling.tiles[tile.index], whole_tile(tile.index));
 }
@@ -254,6 +279,7 @@ void MapWriter::add(std::size_t index, MappedTile mapped) {
     overview_.lower[cell] = std::min(mapped.values[at, output::lower], estimate);
     overview_.upper[cell] = std::max(mapped.values[at, output::upper], estimate);
     overview_.flags[cell] = mapped.flags[at];
+    if (mapped.flags[at] & flag::scum) count_scum(task_->model->target, sampled, cell, overview_);
   }
   mapped.withhold(overview_.withheld);
   layers_.write(tile, mapped);
@@ -282,6 +308,7 @@ std::expected<MapResult, Message> MapWriter::finish() {
   const std::string sampled_flight = sampled_flight_label(model, selection_);
   MapResult result{summarise(selection_, total), model.target, task_->files, sampled_flight, task_->limit,
                    std::move(overview_)};
+  result.factors = selection_.factors;
   result.pixel_area_m2 = input_->reader.grid().pixel.area_m2;
   add_overview_figures(result);
   write_file(task_->files.style, qgis_style(result.scale));

@@ -9,8 +9,7 @@ namespace limno {
 
 /// What the maps of one reading of an image share.
 struct MapInput {
-  MapInput(const Model& model, const MapOptions& options, const std::function<void(const Message&)>& warn,
-           bool in_part = false);
+  MapInput(const Model& model, const MapOptions& options, const std::function<void(const Message&)>& warn);
   [[nodiscard]] const std::string& name() const { return scene.image().name(); }
 
   struct Tile {
@@ -19,6 +18,8 @@ struct MapInput {
     WindowSpectra spectra;
   };
   [[nodiscard]] Tile read(std::size_t index) const;
+  /// A project's models share their ground, so the last answer is kept. Not for several threads.
+  LevelFactors level_to(const Ground& ground) const;
 
   Scene scene;
   std::vector<BandInfo> bands;
@@ -26,6 +27,9 @@ struct MapInput {
   Footprint footprint;
   OverviewGrid overview_grid;
   Tiling tiling;
+
+ private:
+  mutable std::pair<Ground, LevelFactors> last_levelled_;
 };
 
 /// The sub-model that is right for the image, or the refusal to map with one that has no skill.
@@ -49,6 +53,8 @@ class MapWriter {
   const MapOptions* options_;
   const MapInput* input_;
   ModelSelection selection_;
+  /// For each of the model's inputs.
+  std::vector<float> factors_;
   Predictor predictor_;
   MapLayers layers_;
   std::optional<PixelPlaces> places_;

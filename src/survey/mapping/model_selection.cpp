@@ -16,19 +16,21 @@ namespace limno {
 namespace {
 
 /// Whether the image has, at a flight's samples, the very spectra that were matched to them.
-bool shows_samples(const SpectrumExtractor& extractor, const Rows& bands, const SampledFlight& flight) {
+bool shows_samples(const Scene& scene, const SpectrumExtractor& extractor, const Rows& bands,
+                   const SampledFlight& flight, double signature_tolerance) {
   constexpr std::size_t enough_seen = 8;
   constexpr std::size_t least_same = 2;
   // Another outline changes the footprints near the shore, so not all need agree.
   constexpr double least_share_same = 0.5;
-  constexpr double signature_tolerance = 1e-6;
+  const std::vector<double> wavelengths = wavelengths_of(scene.image().spectral_bands());
   std::size_t seen = 0;
   std::size_t same = 0;
   for (const SamplePlace& sample : flight.samples) {
     if (seen == enough_seen) break;
-    const auto extracted = extractor.sample({sample.lon, sample.lat});
+    auto extracted = extractor.sample({sample.lon, sample.lat});
     if (!extracted) continue;
     ++seen;
+    flight.factors.apply(extracted->spectrum, wavelengths);
     const double ratio = signature_of(take(extracted->spectrum, bands)) / sample.signature;
     if (std::abs(ratio - 1) < signature_tolerance) ++same;
   }
@@ -40,16 +42,26 @@ bool shows_samples(const SpectrumExtractor& extractor, const Rows& bands, const 
 Rows recognise(const Model& model, const MapOptions& options, const Scene& for_map) {
   std::optional<Scene> as_matched;
   if (for_map.preprocessing() != model.preprocessing)
-    as_matched.emplace(options.image, options.image_options, options.water, model.preprocessing, true);
+    as_matched.emplace(options.image, options.image_options, options.water, model.preprocessing);
   const Scene& scene = as_matched ? *as_matched : for_map;
   const SpectrumExtractor extractor(scene, Crs::wgs84());
   const std::vector<double> wavelengths = wavelengths_of(scene.image().spectral_bands());
   Rows bands;
   for (const Input& input : model.inputs)
     bands.push_back(find_band(wavelengths, input.wavelength_nm.value_or(0)).value_or(0));
-  Rows flights = all_rows(model.flights.size());
-  std::erase_if(flights, [&](std::size_t flight) { return !shows_samples(extractor, bands, model.flights[flight]); });
-  return flights;
+  const auto flights_within = [&](double tolerance) {
+    Rows flights = all_rows(model.flights.size());
+    std::erase_if(flights, [&](std::size_t flight) {
+      return !shows_samples(scene, extractor, bands, model.flights[flight], tolerance);
+    });
+    return flights;
+  };
+  constexpr double exact = 1e-6;
+  // A correction of the light depends a little on all the water, and so on the outline.
+  constexpr double after_correction = 2e-3;
+  const Rows flights = flights_within(exact);
+  const bool is_corrected = scene.surface() != nullptr && scene.surface()->light().is_active();
+  return flights.empty() && is_corrected ? flights_within(after_correction) : flights;
 }
 
 /// Where flights share a name, the spectra tell them apart.
@@ -130,6 +142,7 @@ double distance_to_samples_m(const Model& model, const Grid& grid) {
 ModelSelection select_model_for_flight(const Model& model, const MapOptions& options, const Scene& scene) {
   ModelSelection selection{.submodel = &model.new_flight};
   selection.flight = identify(model, options, scene, selection.warnings);
+  if (selection.flight) selection.factors = model.flights[*selection.flight].factors;
   if (selection.flight && !model.is_own(*selection.flight)) {
     selection.warnings.push_back(
         message(Code::too_few_samples,

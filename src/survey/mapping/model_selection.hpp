@@ -13,6 +13,8 @@ struct ModelSelection {
   std::optional<std::size_t> flight;
   /// The image is so far from the samples that it is taken for another water body.
   bool is_other_water = false;
+  /// What the image's spectra are multiplied by.
+  LevelFactors factors;
   std::vector<Message> warnings;
 
   /// Whether the sub-model's errors were measured on flights like this one.

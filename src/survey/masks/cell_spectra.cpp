@@ -104,9 +104,7 @@ bool CellSpectra::has_data(std::size_t cell) const {
 }
 
 CellSpectra read_cells(const Image& image, const Outline* outline, Window cells, int step) {
-  const KeyBands key(image.spectral_bands());
-  const BandInfo green = key.green.value_or(BandInfo());
-  const std::array bands{key.blue.value_or(green), green, key.red.value_or(green), key.nir.value_or(green)};
+  const std::array bands = KeyBands(image.spectral_bands()).of_cells();
   CellSpectra spectra{.window = cells,
                       .high_nir = std::vector<float>(cells.size()),
                       .inside = std::vector<std::uint8_t>(cells.size(), 1)};

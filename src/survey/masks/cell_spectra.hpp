@@ -11,9 +11,10 @@ namespace limno {
 /// The key bands of square cells, each from nine of its pixels. A cell under three pixels wide borrows its neighbours'.
 /// Every vector has the cells of `window`, row by row.
 struct CellSpectra {
-  /// A camera without blue or red has green there.
-  enum Band : std::uint8_t { blue, green, red, nir };
-  using Bands = std::array<std::vector<float>, 4>;
+  /// A camera without one of them has green there.
+  enum Band : std::uint8_t { blue, green, red, red_edge, nir };
+  static constexpr std::size_t band_count = 5;
+  using Bands = std::array<std::vector<float>, band_count>;
 
   Window window;
   /// The second darkest of the nine, which is about the 20th percentile: glint only ever adds light. It is infinite

@@ -59,8 +59,13 @@ std::vector<float> dilation(std::vector<float> values, Window window, int reach)
   return values;
 }
 
-std::vector<float> opening(std::vector<float> values, Window window, int reach) {
+std::vector<float> erosion(std::vector<float> values, Window window, int reach) {
   filter(values, window, reach, [](float a, float b) { return b < a ? b : a; });
+  return values;
+}
+
+std::vector<float> opening(std::vector<float> values, Window window, int reach) {
+  values = erosion(std::move(values), window, reach);
   for (float& value : values) value = value == infinite ? -infinite : value;
   return dilation(std::move(values), window, reach);
 }
@@ -75,6 +80,40 @@ std::vector<float> box_mean(std::vector<float> values, Window window, int reach)
   const auto area = static_cast<float>((2 * reach + 1) * (2 * reach + 1));
   for (float& value : values) value /= area;
   return values;
+}
+
+std::vector<Rows> connected_patches(std::vector<bool> is_set, Window window) {
+  std::vector<Rows> patches;
+  for (std::size_t start = 0; start < is_set.size(); ++start) {
+    if (!is_set[start]) continue;
+    Rows& patch = patches.emplace_back(1, start);
+    is_set[start] = false;
+    for (std::size_t next = 0; next < patch.size(); ++next) {
+      for_neighbours(patch[next], window, 1, [&](std::size_t other) {
+        if (is_set[other]) patch.push_back(other);
+        is_set[other] = false;
+      });
+    }
+    std::ranges::sort(patch);
+  }
+  return patches;
+}
+
+std::vector<Rows> rings_around(const Rows& patch, Window window, int count) {
+  std::vector<bool> is_reached(window.size());
+  for (const std::size_t position : patch) is_reached[position] = true;
+  std::vector<Rows> rings(static_cast<std::size_t>(count));
+  const Rows* inner = &patch;
+  for (Rows& ring : rings) {
+    for (const std::size_t position : *inner) {
+      for_neighbours(position, window, 1, [&](std::size_t other) {
+        if (!is_reached[other]) ring.push_back(other);
+        is_reached[other] = true;
+      });
+    }
+    inner = &ring;
+  }
+  return rings;
 }
 
 Pixel shore_reach(double shore_m, PixelSize pixel) {

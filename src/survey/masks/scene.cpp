@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "core/error.hpp"
 #include "masks/morphology.hpp"
@@ -31,8 +32,7 @@ Patch cropped(Patch patch, Window window) {
 
 }  // namespace
 
-Scene::Scene(const Path& image, const ImageOptions& options, const Path& outline, const Preprocessing& preprocessing,
-             bool in_part)
+Scene::Scene(const Path& image, const ImageOptions& options, const Path& outline, const Preprocessing& preprocessing)
     : image_(image, options, preprocessing), grid_(image_.grid()), preprocessing_(preprocessing) {
   const KeyBands key(image_.spectral_bands());
   if (preprocessing.shore_m > max_shore_pixels * std::min(grid_.pixel.width_m, grid_.pixel.height_m)) {
@@ -47,16 +47,13 @@ Scene::Scene(const Path& image, const ImageOptions& options, const Path& outline
   if (!statistics)
     fail(statistics.error().place.empty() ? statistics.error().within(image_.name()) : statistics.error());
   statistics_ = std::move(*statistics);
-  const bool masks_surface = preprocessing.glint == Glint::mask || preprocessing.shadow == Shadow::mask;
-  const bool is_fine = std::max(grid_.pixel.width_m, grid_.pixel.height_m) < threshold::coarse_pixel_m;
-  if (masks_surface && is_fine && key.green && key.nir)
-    surface_.emplace(image_, this->outline(), statistics_, preprocessing);
-  if (surface_ && !in_part) surface_->seek(grid_.whole());
+  if (key.green && key.nir) surface_.emplace(image_, this->outline(), statistics_, preprocessing);
 }
 
 std::vector<Message> Scene::warnings() const {
   std::vector<Message> warnings = image_.warnings();
   for (const Message& warning : statistics_.warnings) warnings.push_back(warning.within(image_.name()));
+  if (const auto warning = surface_.and_then(&Surface::warning)) warnings.push_back(warning->within(image_.name()));
   return warnings;
 }
 
@@ -71,6 +68,8 @@ MaskedReader::MaskedReader(const Scene& scene, std::vector<BandInfo> bands, std:
   green_ = judged_column(*key.green);
   nir_ = judged_column(*key.nir);
   if (key.swir) swir_ = column_for(*key.swir);
+  red_ = green_;
+  if (key.red && !scene.surface()->scum().empty()) red_ = column_for(*key.red);
 }
 
 std::size_t MaskedReader::column_for(const BandInfo& band) {
@@ -101,7 +100,7 @@ void MaskedReader::flag_faults(Patch& patch) const {
   }
 }
 
-void MaskedReader::flag_land(Patch& patch) const {
+void MaskedReader::flag_surface(Patch& patch) const {
   if (const Outline* outline = scene_->outline()) {
     const std::vector<std::uint8_t> inside = outline->rasterise(patch.window);
     for (std::size_t i = 0; i < inside.size(); ++i) patch.flags[i] |= inside[i] ? 0 : flag::outside_outline;
@@ -116,6 +115,9 @@ void MaskedReader::flag_land(Patch& patch) const {
     const Flags turbid = index <= 0 ? flag::turbid : 0;
     flags[i] |= index <= lowest ? flag::not_water : turbid;
   }
+  scene_->surface()->mark(
+      patch.window, {patch.reflectance.column(green_), patch.reflectance.column(red_), patch.reflectance.column(nir_)},
+      patch.flags);
   if (const auto highest = scene_->statistics().highest_swir) {
     const std::span<const float> swir = patch.reflectance.column(swir_);
     for (std::size_t i = 0; i < swir.size(); ++i)
@@ -146,9 +148,8 @@ Patch MaskedReader::read(Window window) const {
   Patch patch{
       .window = wider, .reflectance = scene_->image().read(wider, bands_), .flags = std::vector<Flags>(wider.size())};
   flag_faults(patch);
-  flag_land(patch);
-  if (const Surface* surface = scene_->surface())
-    surface->mark(wider, patch.reflectance.column(green_), patch.reflectance.column(nir_), patch.flags);
+  flag_surface(patch);
+
   flag_shore(patch.flags, wider, scene_->preprocessing().shore_m, grid().pixel);
   patch = cropped(std::move(patch), window);
   if (const Exclusion* exclusion = scene_->exclusion()) {
@@ -157,11 +158,36 @@ Patch MaskedReader::read(Window window) const {
   }
   // A masked pixel keeps one reason, its lowest bit, so that the reasons' areas add up.
   for (Flags& flags : patch.flags) {
+    // Scum along the shore is scum.
+    if (flags & flag::scum) flags &= ~flag::shore;
     const Flags reasons = flags & flag::masked;
     flags = reasons != 0 ? reasons & -reasons : flags;
   }
+  if (const Surface* surface = scene_->surface(); surface != nullptr && surface->light().is_active())
+    surface->light().apply(surface->quadrats(), {window, &patch.reflectance, bands_, green_, nir_, patch.flags});
   if (scene_->preprocessing().corrects_glint()) correct_glint(patch);
   return patch;
+}
+
+double scum_hectares(const Scene& scene) {
+  constexpr int quadrats_in_tile = 32;
+  constexpr int longest_read = 1024;
+  if (scene.surface() == nullptr) return 0;
+  const Quadrats& quadrats = scene.surface()->quadrats();
+  std::set<std::pair<int, int>> tiles;
+  for (const std::size_t position : scene.surface()->scum()) {
+    const Pixel at = quadrats.window.pixel_at(position);
+    tiles.emplace(at.row / quadrats_in_tile, at.column / quadrats_in_tile);
+  }
+  const MaskedReader reader(scene, {}, 0);
+  const int side = quadrats_in_tile * quadrats.side_pixels;
+  double pixels = 0;
+  for (const auto& [row, column] : tiles) {
+    for (const Window piece :
+         cut_up(Window{column * side, row * side, side, side}.within(scene.grid().whole()), longest_read, longest_read))
+      pixels += static_cast<double>(std::ranges::count(reader.read(piece).flags, flag::scum));
+  }
+  return pixels * scene.grid().pixel.area_m2 / square_metres_in_hectare;
 }
 
 }  // namespace limno

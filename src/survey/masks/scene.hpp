@@ -17,9 +17,8 @@ struct Patch {
 /// An image with all that is known of it as a whole.
 class Scene {
  public:
-  /// An empty `outline` means none. With `in_part`, glint and shadow are sought only where the image is read.
-  Scene(const Path& image, const ImageOptions& options, const Path& outline, const Preprocessing& preprocessing,
-        bool in_part = false);
+  /// An empty `outline` means none.  It reads the key bands of the whole image.
+  Scene(const Path& image, const ImageOptions& options, const Path& outline, const Preprocessing& preprocessing);
 
   [[nodiscard]] const Image& image() const { return image_; }
   [[nodiscard]] const Grid& grid() const { return grid_; }
@@ -66,7 +65,7 @@ class MaskedReader {
   std::size_t column_for(const BandInfo& band);
   std::size_t judged_column(const BandInfo& band);
   void flag_faults(Patch& patch) const;
-  void flag_land(Patch& patch) const;
+  void flag_surface(Patch& patch) const;
 
   void correct_glint(Patch& patch) const;
 
@@ -75,10 +74,14 @@ class MaskedReader {
   Rows judged_;
   bool has_ndwi_ = false;
   std::size_t green_ = 0;
+  std::size_t red_ = 0;
   std::size_t nir_ = 0;
   std::size_t swir_ = 0;
 
   Pixel margin_;
 };
+
+/// It needs no model, so that scum is reported also on a flight that cannot be mapped.
+double scum_hectares(const Scene& scene);
 
 }  // namespace limno

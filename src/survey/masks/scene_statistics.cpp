@@ -190,43 +190,6 @@ void check_offset(const std::vector<Probe>& probes, const std::vector<BandInfo>&
                                         option::offset("-0.1")));
 }
 
-/// Light brightens every band alike, and what is in the water does not.
-void check_lighting(const std::vector<Probe>& probes, std::size_t band_count, SceneStatistics& statistics) {
-  constexpr double least_step = 1.25;
-  constexpr double most_colour_change = 1.08;
-  constexpr double least_water_share = 0.5;
-  // Each side of a step needs a sixth of the probes, and at least two.
-  constexpr std::size_t fewest_on_a_side = 2;
-  constexpr std::size_t most_probes_per_side_probe = 6;
-  std::vector<std::vector<double>> spectra;
-  for (const Probe& probe : probes) {
-    if (static_cast<double>(probe.water.size()) < least_water_share * static_cast<double>(probe.window.size()))
-      continue;
-    std::vector<double>& spectrum = spectra.emplace_back();
-    for (std::size_t band = 0; band < band_count; ++band) {
-      const std::vector<double> values = probe.of(band, probe.water);
-      spectrum.push_back(std::max<double>(reflectance_floor, values.empty() ? 0 : quantile(values, 0.5)));
-    }
-  }
-  std::ranges::sort(spectra);
-  const std::size_t margin = std::max(fewest_on_a_side, spectra.size() / most_probes_per_side_probe);
-  for (std::size_t split = margin; split + margin <= spectra.size(); ++split) {
-    if (spectra[split][green] < least_step * spectra[split - 1][green]) continue;
-    std::vector<double> ratios(band_count);
-    for (std::size_t band = 0; band < band_count; ++band) {
-      for (std::size_t i = 0; i < margin; ++i)
-        ratios[band] += spectra[split + i][band] / spectra[split - 1 - i][band] / static_cast<double>(margin);
-    }
-    if (std::ranges::max(ratios) > most_colour_change * std::ranges::min(ratios)) continue;
-    statistics.warnings.push_back(
-        message(Code::uneven_lighting,
-                "part of the water is {} times as bright as the rest in every band alike. That is a step in the "
-                "lighting and not a plume, and a map will show it. Calibrate or map the two parts apart",
-                rounded(ratios[green], 2)));
-    return;
-  }
-}
-
 }  // namespace
 
 KeyBands::KeyBands(const std::vector<BandInfo>& spectral) {
@@ -238,8 +201,15 @@ KeyBands::KeyBands(const std::vector<BandInfo>& spectral) {
   blue = nearest(475, {430, 510});
   green = nearest(560, {520, 600});
   red = nearest(660, {620, 690});
+  red_edge = nearest(720, {700, 745});
   nir = nearest(840, {760, 900});
   swir = nearest(1610, {1550, 1700});
+}
+
+std::array<BandInfo, 5> KeyBands::of_cells() const {
+  const BandInfo otherwise = green.value_or(BandInfo());
+  return {blue.value_or(otherwise), otherwise, red.value_or(otherwise), red_edge.value_or(otherwise),
+          nir.value_or(otherwise)};
 }
 
 SceneStatistics measure_scene(const Image& image, const Outline* outline, const ImageOptions& options,
@@ -258,7 +228,7 @@ SceneStatistics measure_scene(const Image& image, const Outline* outline, const 
   for (const auto& band : {key.blue, key.red}) {
     if (band) bands.push_back(*band);
   }
-  const std::size_t key_count = bands.size();
+
   if (preprocessing.glint == Glint::hedley) bands.append_range(spectral);
   // Short-wave infrared is black over any water, and so the surest sign of an offset.
   if (key.swir) bands.push_back(*key.swir);
@@ -266,7 +236,7 @@ SceneStatistics measure_scene(const Image& image, const Outline* outline, const 
   std::vector<Probe> probes = take_probes(image, outline, bands);
   if (outline == nullptr && pooled(probes, green, &Probe::seen).empty())
     statistics.warnings.push_back(
-        message(Code::no_water, "it is almost all empty, so its scale is not checked . Crop it to the water"));
+        message(Code::no_water, "it is almost all empty, so its scale is not checked. Crop it to the water"));
   check_offset(probes, bands, options, statistics);
   if (!preprocessing.ndwi_min && !outline) statistics.ndwi_min = choose_ndwi_threshold(probes);
   for (Probe& probe : probes) {
@@ -282,7 +252,7 @@ SceneStatistics measure_scene(const Image& image, const Outline* outline, const 
     statistics.highest_swir = static_cast<float>(quantile(swirs, 0.5) + threshold::swir_margin);
   statistics.nir_noise = nir_noise(probes);
   if (preprocessing.glint == Glint::hedley) fit_glint(probes, bands, statistics);
-  check_lighting(probes, key_count, statistics);
+
   return statistics;
 }
 

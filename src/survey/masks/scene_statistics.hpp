@@ -12,9 +12,13 @@ namespace limno {
 struct KeyBands {
   explicit KeyBands(const std::vector<BandInfo>& spectral);
 
+  /// Blue, green, red, the red edge and near-infrared, with green for any that is missing.
+  [[nodiscard]] std::array<BandInfo, 5> of_cells() const;
+
   std::optional<BandInfo> blue;
   std::optional<BandInfo> green;
   std::optional<BandInfo> red;
+  std::optional<BandInfo> red_edge;
   std::optional<BandInfo> nir;
   std::optional<BandInfo> swir;
 };

@@ -25,6 +25,7 @@ struct Cell {
   float green = 0;
   float blue = 0;
   float red = 0;
+  float nir = 0;
 };
 
 class CoarseGrid {
@@ -38,7 +39,8 @@ class CoarseGrid {
       const bool is_water = spectra.inside[cell] != 0 && floors[green][cell] > 0 &&
                             ndwi(floors[green][cell], floors[nir][cell]) > ndwi_min;
       cells_[cell] =
-          is_water ? Cell{Cover::water, floors[green][cell], floors[blue][cell], floors[red][cell]} : Cell{Cover::land};
+          is_water ? Cell{Cover::water, floors[green][cell], floors[blue][cell], floors[red][cell], floors[nir][cell]}
+                   : Cell{Cover::land};
     }
   }
 
@@ -73,10 +75,10 @@ class CoarseGrid {
       if (to_light == 0 || lit.cover != Cover::water || lit.green < threshold::sunlit * own.green) return no_limit;
     }
     const Cell lit = at(from, heading, to_light + 2);
-    const float dimming = own.green / lit.green;
-    const bool is_skylit = own.blue >= threshold::least_blue_kept * dimming * lit.blue &&
-                           own.red >= threshold::least_red_kept * dimming * lit.red;
-    return is_skylit ? std::sqrt(own.green * lit.green) : no_limit;
+    if (!is_skylit(own.green / lit.green, own.blue / lit.blue, own.red / lit.red,
+                   std::max(own.nir, threshold::least_margin) / std::max(lit.nir, threshold::least_margin)))
+      return no_limit;
+    return std::sqrt(own.green * lit.green);
   }
 
   /// Whether each cell is water within `reach` cells of land.
@@ -109,6 +111,11 @@ constexpr std::array<Pixel, 8> headings{{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0
 int reach_of(double cell_m) { return static_cast<int>(threshold::widest_shadow_m / cell_m); }
 
 }  // namespace
+
+bool is_skylit(float green_kept, float blue_kept, float red_kept, float nir_kept) {
+  return blue_kept >= threshold::least_blue_kept * green_kept && red_kept >= threshold::least_red_kept * green_kept &&
+         nir_kept >= threshold::least_nir_kept * green_kept;
+}
 
 int shadow_sight(double cell_m) { return reach_of(cell_m) + furthest_beyond + edge; }
 

@@ -8,6 +8,9 @@ namespace limno {
 // casts is a strip with land on one side and, on the other, a sharp step up to sunlit water of nearly the same colour.
 // Such strips are found among the cells, and their edges pixel by pixel.
 
+/// Whether water that keeps these shares of its green, blue, red and near-infrared has only lost the sun's light.
+bool is_skylit(float green_kept, float blue_kept, float red_kept, float nir_kept);
+
 /// How many cells away `find_shadows` looks.
 int shadow_sight(double cell_m);
 

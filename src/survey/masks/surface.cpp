@@ -3,86 +3,152 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/statistics.hpp"
+#include "core/text.hpp"
+#include "masks/cloud_shadow.hpp"
+#include "masks/lighting_steps.hpp"
+#include "masks/scum.hpp"
 #include "masks/shadows.hpp"
+#include "masks/shallows.hpp"
 #include "masks/thresholds.hpp"
+#include "options/imagery.hpp"
 
 namespace limno {
 namespace {
 
-// These two bound the memory: a larger image has larger cells, and is sought in blocks.
+// These two bound the memory: a larger image has larger cells, and is read in blocks.
 constexpr double most_cells = 4e6;
-constexpr int block_side = 1000;
+constexpr int longest_block = 1000;
+
+int cell_step(const Grid& grid) {
+  const double least_step = std::ceil(std::sqrt(static_cast<double>(grid.whole().size()) / most_cells));
+  return static_cast<int>(std::max(least_step, std::round(threshold::cell_m / std::sqrt(grid.pixel.area_m2))));
+}
 
 }  // namespace
 
-bool Surface::Limits::is_known() const { return !std::isnan(shadow); }
-
 Surface::Surface(const Image& image, const Outline* outline, const SceneStatistics& statistics,
                  const Preprocessing& preprocessing)
-    : image_(&image),
-      outline_(outline),
-      statistics_(&statistics),
-      seeks_glint_(preprocessing.glint == Glint::mask),
-      seeks_shadow_(preprocessing.shadow == Shadow::mask) {
-  const Grid grid = image.grid();
-  const double pixel_m = std::sqrt(grid.pixel.area_m2);
-  const double least_step = std::ceil(std::sqrt(static_cast<double>(grid.whole().size()) / most_cells));
-  step_ = static_cast<int>(std::max(least_step, std::round(threshold::cell_m / pixel_m)));
-  cell_m_ = step_ * pixel_m;
-  cells_ = cells_under(grid.whole(), step_, step_);
-  limits_.resize(cells_.size());
-}
-
-bool Surface::knows(Window cells) const {
-  const std::scoped_lock lock(mutex_);
-  for (int y = cells.y; y < cells.y + cells.height; ++y) {
-    const auto row = std::span(limits_).subspan(cells_.index(cells.x, y), static_cast<std::size_t>(cells.width));
-    if (!std::ranges::all_of(row, &Limits::is_known)) return false;
+    : is_fine_(std::max(image.grid().pixel.width_m, image.grid().pixel.height_m) < threshold::coarse_pixel_m),
+      step_(cell_step(image.grid())),
+      cell_m_(step_ * std::sqrt(image.grid().pixel.area_m2)),
+      cells_(cells_under(image.whole(), step_, step_)),
+      limits_(cells_.size()),
+      quadrats_(cells_, step_, cell_m_) {
+  const int side = quadrats_.side_cells;
+  Window wanted = quadrats_.window;
+  if (outline != nullptr) {
+    const int margin = quadrats_.across(threshold::land_around_outline_m) + 1;
+    wanted = cells_under(outline->bounds(image.whole()), quadrats_.side_pixels, quadrats_.side_pixels)
+                 .grown(margin, margin)
+                 .within(wanted);
   }
-  return true;
+  for (const Window block : cut_up(wanted, longest_block / side, longest_block / side))
+    read_block(image, outline, statistics, preprocessing,
+               Window{block.x * side, block.y * side, block.width * side, block.height * side}.within(cells_));
+
+  const KeyBands key(image.spectral_bands());
+  // Green and near-infrared alone do not give a colour.
+  if (!key.red) return;
+  scum_ = find_scum(quadrats_, outline != nullptr);
+  add_zone(scum_, flag::scum);
+  for (const std::size_t at : scum_) quadrats_.all[at].ground.reset();
+  if (!is_fine_) return;
+  find_steps(preprocessing);
+  find_zones(preprocessing, key);
 }
 
-void Surface::find_limits(Window wanted) const {
-  const int sight = glint_sight(cell_m_) + (seeks_shadow_ ? shadow_sight(cell_m_) : 0);
-  const CellSpectra cells = read_cells(*image_, outline_, wanted.grown(sight, sight).within(cells_), step_);
+void Surface::read_block(const Image& image, const Outline* outline, const SceneStatistics& statistics,
+                         const Preprocessing& preprocessing, Window wanted) {
+  const bool seeks_shadow = is_fine_ && preprocessing.shadow == Masking::mask;
+  const int sight = glint_sight(cell_m_) + (seeks_shadow ? shadow_sight(cell_m_) : 0);
+  const CellSpectra cells = read_cells(image, outline, wanted.grown(sight, sight).within(cells_), step_);
   // Glint that is kept or corrected must still not be taken for a bank or for sunlit water.
-  const std::vector<GlintCeilings> glint = find_glint(cells, cell_m_, *statistics_);
-  std::vector<float> shadows(wanted.size(), -std::numeric_limits<float>::infinity());
-  if (seeks_shadow_) shadows = find_shadows(cells, glint, wanted, cell_m_, statistics_->ndwi_min);
-
-  const std::scoped_lock lock(mutex_);
+  std::vector<GlintCeilings> glint(cells.window.size());
+  if (is_fine_) glint = find_glint(cells, cell_m_, statistics);
+  std::vector<float> shadows(wanted.size(), Limits().shadow);
+  if (seeks_shadow) shadows = find_shadows(cells, glint, wanted, cell_m_, statistics.ndwi_min);
+  quadrats_.add(cells, glint, wanted, shadows, statistics.ndwi_min);
   for (int y = wanted.y; y < wanted.y + wanted.height; ++y) {
     for (int x = wanted.x; x < wanted.x + wanted.width; ++x) {
       Limits& limits = limits_[cells_.index(x, y)];
-      // Another thread may be reading those that are known.
-      if (limits.is_known()) continue;
-      if (seeks_glint_) limits.glint = glint[cells.window.index(x, y)];
+      if (preprocessing.glint == Glint::mask) limits.glint = glint[cells.window.index(x, y)];
       limits.shadow = shadows[wanted.index(x, y)];
     }
   }
 }
 
-void Surface::seek(Window window) const {
-  for (const Window block : cut_up(cells_under(window, step_, step_), block_side, block_side)) {
-    if (!knows(block)) find_limits(block);
+void Surface::find_steps(const Preprocessing& preprocessing) {
+  constexpr double least_step_to_warn_of = 1.2;
+  constexpr double side_share = 0.05;
+  std::vector<float> gains = find_step_gains(quadrats_);
+  if (gains.empty()) return;
+  if (preprocessing.lighting == Correcting::correct) {
+    light_.set_gains(std::move(gains), quadrats_);
+    return;
+  }
+  std::vector<double> on_water;
+  for (const std::size_t at : quadrats_.where(&Quadrat::is_water)) on_water.push_back(gains[at]);
+  const double step = quantile(on_water, 1 - side_share) / quantile(on_water, side_share);
+  if (step < least_step_to_warn_of) return;
+  warning_ = message(Code::uneven_lighting,
+                     "part of the water is {} times as bright as the rest in every band alike. That is a step in the "
+                     "lighting and not a plume, and a map will show it. Match and map with {}",
+                     rounded(step, 2), option::lighting("correct"));
+}
+
+/// Each finding is taken out of the water before the next is sought.
+void Surface::find_zones(const Preprocessing& preprocessing, const KeyBands& key) {
+  const Rows shadows = find_cloud_shadows(quadrats_);
+  if (preprocessing.shadow == Masking::mask) add_zone(shadows, flag::cloud_shadow);
+  for (const std::size_t at : shadows) {
+    if (quadrats_.all[at].is_water()) quadrats_.all[at].cover = Quadrat::Cover::shaded;
+  }
+  if (preprocessing.lighting == Correcting::correct && preprocessing.glint == Glint::mask) {
+    light_.set_glint(find_broad_glint(quadrats_, key), key, quadrats_);
+    Rows too_bright = all_rows(quadrats_.all.size());
+    std::erase_if(too_bright, [&](std::size_t at) { return light_.glint_of(at) <= threshold::most_broad_glint; });
+    add_zone(too_bright, flag::glint);
+  }
+  if (preprocessing.shallow == Masking::mask) add_zone(find_shallows(quadrats_), flag::shallow);
+}
+
+float Surface::gain_at(Pixel pixel) const {
+  return light_.gain_of(
+      quadrats_.window.index(pixel.column / quadrats_.side_pixels, pixel.row / quadrats_.side_pixels));
+}
+
+void Surface::add_zone(const Rows& quadrats, Flags zone) {
+  const int side = quadrats_.side_cells;
+  for (const std::size_t position : quadrats) {
+    const Pixel at = quadrats_.window.pixel_at(position);
+    const Window square = Window{at.column * side, at.row * side, side, side}.within(cells_);
+    for (int y = square.y; y < square.y + square.height; ++y) {
+      for (int x = square.x; x < square.x + square.width; ++x) limits_[cells_.index(x, y)].zones |= zone;
+    }
   }
 }
 
-void Surface::mark(Window window, std::span<const float> green, std::span<const float> nir,
-                   std::span<Flags> flags) const {
-  seek(window);
+void Surface::mark(Window window, const KeyPixels& pixels, std::span<Flags> flags) const {
+  const auto& [green, red, nir] = pixels;
   // One row of cells' limits, spread over the pixels.
   std::vector<Limits> line(static_cast<std::size_t>(window.width));
   for (int y = window.y; y < window.y + window.height; ++y) {
     if (y == window.y || y % step_ == 0) {
       for (int x = window.x; Limits& limits : line) limits = limits_[cells_.index(x++ / step_, y / step_)];
     }
-    const std::size_t first = window.index(window.x, y);
-    for (std::size_t x = 0; x < line.size(); ++x) {
-      const std::size_t at = first + x;
-      if (green[at] > line[x].glint.green || nir[at] > line[x].glint.nir)
+    for (std::size_t at = window.index(window.x, y); const Limits& limits : line) {
+      Flags found = limits.zones & ~flag::scum;
+      if (green[at] < limits.shadow) found |= flag::shadow;
+      if ((limits.zones & flag::scum) != 0 && (flags[at] & flag::not_water) != 0 &&
+          is_plant(green[at], red[at], nir[at])) {
+        flags[at] = (flags[at] & ~flag::not_water) | flag::scum;
+      } else if (green[at] > limits.glint.green || nir[at] > limits.glint.nir) {
         flags[at] = (flags[at] & ~flag::not_water) | flag::glint;
-      if (green[at] < line[x].shadow) flags[at] |= flag::shadow;
+      } else {
+        flags[at] |= found;
+      }
+      ++at;
     }
   }
 }

@@ -1,48 +1,63 @@
 #pragma once
 
-#include <mutex>
-
-#include "masks/glint.hpp"
-#include "spectra/flags.hpp"
+#include "core/message.hpp"
+#include "masks/light_correction.hpp"
 
 namespace limno {
 
-/// Where an image has glint and shadow. Both are found on cells of about half a metre, which takes a reading of the key
-/// bands; the result is kept as limits that each pixel is then held to.
+/// What lies on an image's water, and how it is lit. Finding that takes one reading of the key bands. Glint and the
+/// shadows of banks are found on cells of about half a metre, and kept as limits that each pixel is then held to.
+/// Wider things are found on quadrats.
 class Surface {
  public:
-  /// The image has green and near-infrared; `outline` may be null. They and `statistics` must outlive it.
+  /// The image has green and near-infrared; `outline` may be null.
   Surface(const Image& image, const Outline* outline, const SceneStatistics& statistics,
           const Preprocessing& preprocessing);
 
-  /// Reads a window and its surroundings, unless that is done. `mark` does so itself, but one large window costs much
-  /// less than its parts.
-  void seek(Window window) const;
-  /// Flags glint and shadow in `window`. Glint that NDWI took for land is given back to the water.
-  void mark(Window window, std::span<const float> green, std::span<const float> nir, std::span<Flags> flags) const;
+  [[nodiscard]] bool is_fine() const { return is_fine_; }
+  /// Their water is corrected for the light.
+  [[nodiscard]] const Quadrats& quadrats() const { return quadrats_; }
+  [[nodiscard]] const LightCorrection& light() const { return light_; }
+  /// The gain that the steps in the lighting give a pixel's quadrat.
+  [[nodiscard]] float gain_at(Pixel pixel) const;
+  /// The quadrats in which a pixel may be scum.
+  [[nodiscard]] const Rows& scum() const { return scum_; }
+  [[nodiscard]] const std::optional<Message>& warning() const { return warning_; }
+
+  /// The key bands of a window. Red is needed only where there is scum.
+  struct KeyPixels {
+    std::span<const float> green;
+    std::span<const float> red;
+    std::span<const float> nir;
+  };
+  /// Flags what hides the water in `window`. Glint and scum that NDWI took for land are given back to the water.
+  void mark(Window window, const KeyPixels& pixels, std::span<Flags> flags) const;
 
  private:
   struct Limits {
     GlintCeilings glint;
-    /// A darker green is shadow. It is NaN until the cell is sought.
-    float shadow = std::numeric_limits<float>::quiet_NaN();
-
-    [[nodiscard]] bool is_known() const;
+    /// A darker green is shadow.
+    float shadow = -std::numeric_limits<float>::infinity();
+    /// What its quadrat is in.
+    Flags zones = 0;
   };
 
-  [[nodiscard]] bool knows(Window cells) const;
-  void find_limits(Window wanted) const;
+  void read_block(const Image& image, const Outline* outline, const SceneStatistics& statistics,
+                  const Preprocessing& preprocessing, Window wanted);
+  void find_steps(const Preprocessing& preprocessing);
+  void find_zones(const Preprocessing& preprocessing, const KeyBands& key);
+  void add_zone(const Rows& quadrats, Flags zone);
 
-  const Image* image_;
-  const Outline* outline_;
-  const SceneStatistics* statistics_;
-  bool seeks_glint_;
-  bool seeks_shadow_;
-  int step_ = 1;
-  double cell_m_ = 0;
+  /// Whether the pixels are as small as a drone's. In a satellite's, only scum and ground are sought.
+  bool is_fine_;
+  int step_;
+  double cell_m_;
   Window cells_;
-  mutable std::vector<Limits> limits_;
-  mutable std::mutex mutex_;
+  std::vector<Limits> limits_;
+  Quadrats quadrats_;
+  LightCorrection light_;
+  Rows scum_;
+  std::optional<Message> warning_;
 };
 
 }  // namespace limno

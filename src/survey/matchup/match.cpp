@@ -9,6 +9,7 @@
 #include "core/interrupt.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
+#include "matchup/levelling.hpp"
 #include "matchup/matchup_table.hpp"
 #include "matchup/pairing.hpp"
 #include "options/imagery.hpp"
@@ -62,6 +63,7 @@ MatchedFlight open_flight(const Flight& given, const MatchOptions& options, cons
     std::ranges::for_each(scene.warnings(), job.warn);
     flight.wavelengths_nm = wavelengths_of(scene.image().spectral_bands());
     flight.grid = scene.grid();
+    flight.scum_ha = scum_hectares(scene);
     look(scene, flight);
   });
   if (!opened) {
@@ -96,18 +98,22 @@ std::vector<Search> start_searches(const Positions& positions, const Pairing& pa
   return searches;
 }
 
-void search_flight(const SpectrumExtractor& extractor, std::size_t flight, std::vector<Search>& searches) {
+/// Returns whether any sample has a spectrum there.
+bool search_flight(const SpectrumExtractor& extractor, std::size_t flight, std::vector<Search>& searches) {
+  bool found = false;
   for (Search& search : searches) {
     const auto candidate = std::ranges::find(search.candidates, flight, &FlightCandidate::flight);
     if (candidate == search.candidates.end()) continue;
     check_interrupt();
     auto extracted = extractor.sample(search.position);
     if (extracted) {
+      found = true;
       search.spectra.push_back({.candidate = *candidate, .extracted = std::move(*extracted)});
     } else if (!search.failure || extracted.error().distance_m < search.failure->distance_m) {
       search.failure = extracted.error();
     }
   }
+  return found;
 }
 
 const MatchedFlight* first_sound(const std::vector<MatchedFlight>& flights) {
@@ -223,8 +229,9 @@ void adopt_names(const MatchOptions& options, const Columns& columns, std::vecto
 
 /// Opens each flight in turn, adds it to `result`, and extracts the spectra of its candidate samples.
 std::vector<WaterSummary> search_flights(const MatchOptions& options, const Crs& samples_crs,
-                                         std::vector<Search>& searches, MatchResult& result, const Progress& progress,
+                                         std::vector<Search>& searches, FlightLeveller& leveller, MatchResult& result,
                                          const Job& job) {
+  const Progress progress = job.begin("Matching samples");
   std::vector<WaterSummary> waters(options.flights.size());
   for (std::size_t flight = 0; flight < waters.size(); ++flight) {
     const auto extract = [&](const Scene& scene, const MatchedFlight& opened) {
@@ -234,7 +241,10 @@ std::vector<WaterSummary> search_flights(const MatchOptions& options, const Crs&
                 option::to_camera);
       if (const MatchedFlight* first = first_sound(result.flights)) require_same_bands(opened, *first);
       const SpectrumExtractor extractor(scene, samples_crs);
-      search_flight(extractor, flight, searches);
+      const bool has_samples = search_flight(extractor, flight, searches);
+      const bool seeks_factors =
+          options.preprocessing.calibration == Correcting::correct && !options.flights[flight].factors;
+      if (has_samples && seeks_factors) leveller.add(flight, scene);
       waters[flight] = {.pixels = extractor.scattered_water(), .green = scene.statistics().green};
     };
     result.flights.push_back(open_flight(options.flights[flight], options, job, extract));
@@ -251,6 +261,22 @@ void add_water_distances(const std::vector<WaterSummary>& waters, const MatchRes
     if (result.flights[flight].samples > 0) distances[flight] = water_distance_m(result, flight, waters[flight]);
   }
   for (std::size_t i = 0; i < matchups.size(); ++i) matchups[i].water_distance_m = distances[result.places[i].flight];
+}
+
+void level_flights(const MatchOptions& options, FlightLeveller& leveller, std::vector<Matchup>& matchups,
+                   MatchResult& result) {
+  for (std::size_t flight = 0; flight < result.flights.size(); ++flight) {
+    if (result.flights[flight].samples == 0) leveller.drop(flight);
+  }
+  auto [factors, ground] = leveller.finish();
+  result.ground = std::move(ground);
+  for (std::size_t flight = 0; flight < factors.size(); ++flight)
+    result.flights[flight].factors = options.flights[flight].factors.value_or(factors[flight]);
+  for (std::size_t i = 0; i < matchups.size(); ++i) {
+    const MatchedFlight& flight = result.flights[result.places[i].flight];
+    matchups[i].factors = flight.factors;
+    flight.factors.apply(matchups[i].extracted.spectrum, flight.wavelengths_nm);
+  }
 }
 
 /// A quantile is recorded only if some flight's footprints used it.
@@ -295,8 +321,8 @@ MatchResult match_sheet(const Table& sheet, const MatchOptions& options, const J
   std::vector<Search> searches = start_searches(positions, pairing);
 
   MatchResult result{.crs = positions.crs.name()};
-  const Progress progress = job.begin("Matching samples");
-  const std::vector<WaterSummary> waters = search_flights(options, positions.crs, searches, result, progress, job);
+  FlightLeveller leveller(options.flights.size());
+  const std::vector<WaterSummary> waters = search_flights(options, positions.crs, searches, leveller, result, job);
   withhold_miscalibrated(waters, result, searches, job);
 
   const Reprojection to_degrees(positions.crs, Crs::wgs84());
@@ -324,6 +350,7 @@ MatchResult match_sheet(const Table& sheet, const MatchOptions& options, const J
   for (std::size_t flight = 0; flight < identities.size(); ++flight)
     pairing.require_one_survey(flight, by_position_only[flight]);
 
+  level_flights(options, leveller, matchups, result);
   adopt_names(options, columns, matchups, result);
   add_water_distances(waters, result, matchups);
   result.matchups = matchup_table(sheet, columns, matchups, first_sound(result.flights)->wavelengths_nm,

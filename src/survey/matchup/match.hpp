@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/job.hpp"
+#include "model/model.hpp"
 #include "options/survey.hpp"
 #include "raster/image.hpp"
 #include "samples/left_out.hpp"
@@ -21,6 +22,8 @@ struct Flight {
   ImageOptions image_options;
   /// The water's outline, or empty.
   Path water;
+  /// Set where other samples have levelled it already.
+  std::optional<LevelFactors> factors;
 };
 
 struct MatchOptions {
@@ -43,6 +46,8 @@ struct MatchedFlight {
   std::vector<double> wavelengths_nm;
   Grid grid{.placement = Placement{Crs::none()}};
   std::size_t samples = 0;
+  double scum_ha = 0;
+  LevelFactors factors;
   std::optional<Message> failure;
 };
 
@@ -58,6 +63,8 @@ struct MatchResult {
   std::vector<MatchedPlace> places;
   std::vector<MatchedFlight> flights;
   std::vector<LeftOut> left_out;
+  /// As the flights with samples see it, once they are levelled.
+  Ground ground;
   /// The samples' coordinate system.
   std::string crs;
 };

@@ -73,6 +73,8 @@ Table matchup_table(const Table& sheet, const Columns& columns, std::span<const 
     add(ndwi_column, [&](const Matchup&) { return fmt::format("{}", *lowest); });
   if (std::string steps = steps_text(preprocessing); !steps.empty())
     add(steps_column, [&](const Matchup&) { return steps; });
+  if (std::ranges::any_of(matchups, [](const Matchup& m) { return m.factors.is_checked; }))
+    add(factors_column, [](const Matchup& m) { return to_text(m.factors); });
   add("footprint_pixels", [](const Matchup& m) { return std::to_string(m.extracted.pixels); });
   add(water_distance_column,
       [](const Matchup& m) { return m.water_distance_m ? fmt::format("{:.1f}", *m.water_distance_m) : ""; });

@@ -4,6 +4,7 @@
 
 #include "core/job.hpp"
 #include "matchup/spectrum_extractor.hpp"
+#include "spectra/level_factors.hpp"
 #include "table/columns.hpp"
 
 namespace limno {
@@ -16,6 +17,7 @@ struct Matchup {
   ExtractedSpectrum extracted;
   /// The median distance from its flight's water to the nearest sample.
   std::optional<double> water_distance_m;
+  LevelFactors factors;
 };
 
 /// The sample's description, the sheet's other columns in limno's names and units, the footprint, then the bands.

@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 constexpr const char* estimate_name = "map.tif";
 constexpr const char* summary_name = "summary";
 constexpr const char* overview_name = "overview";
+constexpr const char* factors_name = "factors";
 constexpr const char* warnings_name = "warnings";
 constexpr const char* refusal_name = "refusal";
 constexpr std::uintmax_t small_file_mb = 1;
@@ -31,6 +32,7 @@ void save(const std::expected<MapResult, Message>& made, const std::vector<Messa
     const MapSummary& summary = *made;
     write_file(folder / summary_name, bytes_of(std::span(&summary, 1)));
     write_file(folder / overview_name, to_bytes(made->overview));
+    write_file(folder / factors_name, to_text(made->factors));
   } else {
     for (const Path& file : std::vector<Path>(fs::directory_iterator(folder), {})) fs::remove(file);
     write_file(folder / refusal_name, messages_to_json({made.error()}));
@@ -42,7 +44,9 @@ std::expected<CachedMap, Message> load(const Path& folder, const Job& job) {
   std::ranges::for_each(messages_from_json(read_file(folder / warnings_name, small_file_mb)), job.warn);
   if (fs::exists(folder / refusal_name))
     return std::unexpected(messages_from_json(read_file(folder / refusal_name, small_file_mb)).front());
-  CachedMap map{.files = MapFiles(folder / estimate_name), .overview_file = folder / overview_name};
+  CachedMap map{.files = MapFiles(folder / estimate_name),
+                .overview_file = folder / overview_name,
+                .factors = parse_level_factors(read_file(folder / factors_name, small_file_mb))};
   const std::string bytes = read_file(folder / summary_name, small_file_mb);
   std::string_view rest = bytes;
   take_bytes(std::span(&map.summary, 1), rest);

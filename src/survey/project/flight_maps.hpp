@@ -13,6 +13,7 @@ struct CachedMap {
   MapSummary summary;
   MapFiles files;
   Path overview_file;
+  LevelFactors factors;
 };
 
 struct MappedFlight {

@@ -59,6 +59,7 @@ void append_matchups(MatchResult& all, const MatchResult& more) {
     }
   }
   table.decimals.assign(table.header.size(), DecimalMark::point);
+  if (all.places.empty()) all.ground = more.ground;
   all.places.append_range(more.places);
   all.left_out.append_range(more.left_out);
   for (const MatchedPlace& place : more.places) ++all.flights[place.flight].samples;
@@ -67,6 +68,8 @@ void append_matchups(MatchResult& all, const MatchResult& more) {
 void add_buoy_samples(MatchOptions options, std::span<const BuoyReading> buoys, MatchResult& matched, const Job& job) {
   for (std::size_t f = 0; f < options.flights.size(); ++f) options.flights[f].name = matched.flights[f].name;
   options.table = {};
+  for (std::size_t f = 0; !matched.places.empty() && f < options.flights.size(); ++f)
+    options.flights[f].factors = matched.flights[f].factors;
   const auto more =
       attempt([&] { return match_sheet(buoy_sheet(buoys, matched.flights), options, {.begin = job.begin}); });
   if (more) {
@@ -152,12 +155,13 @@ void fit_models(const Project& project, const MatchResult& matched, WorkCache& c
            "limits has \"{}\", which is not among the targets or the models. Correct it, or take it out", name);
   }
   for (const auto& [options, prepared] : training_data) {
-    std::string json = cache.bytes(describe_fit(matched.matchups, columns, project, options), [&] {
+    const std::string json = cache.bytes(describe_fit(matched.matchups, columns, project, options), [&] {
       ++result.fitted;
       return to_json(fit_model(prepared.data, options, matched.matchups.source, job));
     });
     ProjectModel& fitted = models.emplace_back(ProjectModel{.model = parse_model(json), .is_own = true});
-    fitted.json = std::move(json);
+    fitted.model.ground = matched.ground;
+    fitted.json = to_json(fitted.model);
     fitted.observations = observations_of(matched, columns, fitted.model.target, prepared.records);
     note_left_out(result, prepared.left_out, fitted.model.target.name);
   }

@@ -54,6 +54,7 @@ SurveyFlight describe_flight(const Project& project, std::size_t position, const
           .wavelengths_nm = matched.wavelengths_nm,
           .pixel_m = matched.grid.pixel.width_m,
           .samples = matched.samples,
+          .scum_ha = matched.scum_ha,
           .water = given.water};
 }
 
@@ -75,7 +76,8 @@ void stage_maps(const MappedFlight& mapped, Staging& staging, WorkCache& cache, 
       // The style comes with the report, once the scale of all the flights is known.
       if (to != files.style) cache.publish(from, to);
     }
-    target.maps.push_back({map->summary, results.flights.size() - 1, files.estimate.string(), map->overview_file});
+    target.maps.push_back(
+        {map->summary, results.flights.size() - 1, files.estimate.string(), map->overview_file, map->factors});
   }
 }
 

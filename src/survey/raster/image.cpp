@@ -36,7 +36,9 @@ float median_within(std::span<const float> values, Window source, Window cell, s
 }  // namespace
 
 Image::Image(const Path& path, const ImageOptions& options, const Preprocessing& preprocessing)
-    : raster_(path, options), bands_(raster_.described().bands), whole_(raster_.whole()) {
+    : raster_(path, options, preprocessing.lighting == Correcting::correct),
+      bands_(raster_.described().bands),
+      whole_(raster_.whole()) {
   if (preprocessing.resolution_m > 0) resample_to(preprocessing.resolution_m);
   if (!preprocessing.to_camera.empty()) convolve_to(find_camera(preprocessing.to_camera));
 }

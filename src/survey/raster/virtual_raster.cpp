@@ -63,7 +63,8 @@ std::vector<double> wavelengths_in(const RasterFile& file) {
 
 }  // namespace
 
-VirtualRaster::VirtualRaster(const Path& path, const ImageOptions& options) : path_(path), name_(shown(path)) {
+VirtualRaster::VirtualRaster(const Path& path, const ImageOptions& options, bool levels_strips)
+    : path_(path), name_(shown(path)), levels_strips_(levels_strips) {
   if (!std::filesystem::is_directory(path)) {
     const RasterFile& file = *parts_.emplace_back(std::make_unique<RasterFile>(path, options)).file;
     described_ = file.described();
@@ -197,35 +198,81 @@ std::optional<Date> VirtualRaster::date() const {
   return own || !std::filesystem::is_directory(path_) ? own : find_date(name_of(path_));
 }
 
-void VirtualRaster::add_part(const Part& part, Window window, std::span<const BandInfo> bands, Matrix& values) {
-  const Window covered = window.within(part.extent);
-  const std::vector<BandInfo>& own = part.file->described().bands;
-  std::vector<BandInfo> wanted;
-  Rows columns;
-  for (std::size_t b = 0; covered.size() > 0 && b < bands.size(); ++b) {
-    const auto found = std::ranges::find(own, bands[b].wavelength_nm, &BandInfo::wavelength_nm);
-    if (found == own.end()) continue;
-    wanted.push_back(*found);
-    columns.push_back(b);
+std::pair<Rows, std::vector<BandInfo>> VirtualRaster::bands_in(const Part& part, std::span<const BandInfo> bands) {
+  const std::vector<BandInfo>& all = part.file->described().bands;
+  Rows positions;
+  std::vector<BandInfo> own;
+  for (std::size_t b = 0; b < bands.size(); ++b) {
+    const auto found = std::ranges::find(all, bands[b].wavelength_nm, &BandInfo::wavelength_nm);
+    if (found == all.end()) continue;
+    positions.push_back(b);
+    own.push_back(*found);
   }
-  if (wanted.empty()) return;
-  const Window source = bounds_of(covered, [&](Point pixel) { return apply(part.to_file, pixel); })
-                            .grown(1, 1)
-                            .within(part.file->whole());
-  if (source.size() == 0) return;
-  const Matrix read = part.file->read(source, wanted);
+  return {std::move(positions), std::move(own)};
+}
 
-  for (int y = covered.y; y < covered.y + covered.height; ++y) {
-    for (int x = covered.x; x < covered.x + covered.width; ++x) {
+Matrix VirtualRaster::read_part(const Part& part, Window window, std::span<const BandInfo> own) {
+  Matrix values(window.size(), own.size());
+  for (std::size_t b = 0; b < own.size(); ++b) std::ranges::fill(values.column(b), missing);
+  const Window source =
+      bounds_of(window, [&](Point pixel) { return apply(part.to_file, pixel); }).grown(1, 1).within(part.file->whole());
+  if (source.size() == 0) return values;
+  const Matrix read = part.file->read(source, own);
+  for (int y = window.y; y < window.y + window.height; ++y) {
+    for (int x = window.x; x < window.x + window.width; ++x) {
       const Point at = apply(part.to_file, {x + 0.5, y + 0.5});
       const Pixel from{static_cast<int>(std::floor(at.x)), static_cast<int>(std::floor(at.y))};
       if (!source.contains(from)) continue;
-      for (std::size_t b = 0; b < wanted.size(); ++b) {
+      for (std::size_t b = 0; b < own.size(); ++b)
+        values[window.index(x, y), b] = read[source.index(from.column, from.row), b];
+    }
+  }
+  return values;
+}
+
+const StripBlend& VirtualRaster::blend() const {
+  const std::scoped_lock lock(*blend_mutex_);
+  if (blend_) return *blend_;
+  std::vector<Strip> strips;
+  for (const Part& part : parts_) {
+    auto [positions, own] = bands_in(part, described_.bands);
+    const auto read = [&part, own](Window window) {
+      Matrix values = read_part(part, window, own);
+      if (own.size() == 1) std::ranges::replace(values.column(0), static_cast<float>(own.front().base()), missing);
+      return values;
+    };
+    strips.push_back({part.extent, std::move(positions), read});
+  }
+  return blend_.emplace(strips, described_.bands.size(), levels_strips_);
+}
+
+void VirtualRaster::add_part(std::size_t part, Window window, std::span<const BandInfo> bands, Matrix& values,
+                             Matrix& weights) const {
+  const Window covered = window.within(parts_[part].extent);
+  if (covered.size() == 0) return;
+  const auto [columns, own] = bands_in(parts_[part], bands);
+  if (own.empty()) return;
+  const StripBlend& strips = blend();
+  const Matrix read = read_part(parts_[part], covered, own);
+  std::vector<float> own_weights(covered.size());
+  for (std::size_t i = 0; i < own_weights.size(); ++i) own_weights[i] = strips.weight(part, covered.pixel_at(i));
+  for (std::size_t b = 0; b < own.size(); ++b) {
+    const float gain = strips.gain(part, static_cast<std::size_t>(bands[columns[b]].number - 1));
+    // In a file of one band, zero may be fill.
+    const float fill = own.size() == 1 ? static_cast<float>(own[b].base()) : missing;
+    for (int y = covered.y; y < covered.y + covered.height; ++y) {
+      for (int x = covered.x; x < covered.x + covered.width; ++x) {
+        const float offered = read[covered.index(x, y), b];
         float& value = values[window.index(x, y), columns[b]];
-        const float offered = read[source.index(from.column, from.row), b];
-        // In a file of one band, zero may be fill, so another strip's value is preferred.
-        const bool is_open = std::isnan(value) || (wanted.size() == 1 && value == static_cast<float>(wanted[b].base()));
-        if (is_open && !std::isnan(offered)) value = offered;
+        float& total = weights[window.index(x, y), columns[b]];
+        // Fill and saturation stand only where no strip has a value.
+        if (!std::isfinite(offered) || offered == fill) {
+          if (std::isnan(value)) value = offered;
+          continue;
+        }
+        const float weight = own_weights[covered.index(x, y)];
+        value = total == 0 ? gain * offered : value + weight / (total + weight) * (gain * offered - value);
+        total += weight;
       }
     }
   }
@@ -235,7 +282,8 @@ Matrix VirtualRaster::read(Window window, std::span<const BandInfo> bands) const
   if (parts_.front().extent.size() == 0) return parts_.front().file->read(window, bands);
   Matrix values(window.size(), bands.size());
   for (std::size_t b = 0; b < bands.size(); ++b) std::ranges::fill(values.column(b), missing);
-  for (const Part& part : parts_) add_part(part, window, bands, values);
+  Matrix weights(window.size(), bands.size());
+  for (std::size_t part = 0; part < parts_.size(); ++part) add_part(part, window, bands, values, weights);
   blank_fill(values, bands);
   return values;
 }

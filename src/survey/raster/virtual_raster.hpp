@@ -3,16 +3,18 @@
 #include <memory>
 
 #include "raster/raster_file.hpp"
+#include "raster/strip_blend.hpp"
 
 namespace limno {
 
 inline constexpr std::size_t max_folder_images = 500;
 
 /// A file, or a folder of files that hold a band each or a strip each, as one raster on the grid of the finest. Other
-/// grids are read by nearest pixel, and where strips overlap, the first by name that has data counts.
+/// grids are read by nearest pixel, and strips that overlap are blended.
 class VirtualRaster {
  public:
-  VirtualRaster(const Path& path, const ImageOptions& options);
+  /// With `levels_strips`, they are levelled to each other first.
+  VirtualRaster(const Path& path, const ImageOptions& options, bool levels_strips);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const FileBands& described() const { return described_; }
@@ -40,7 +42,15 @@ class VirtualRaster {
   void lay_out();
   void drop_duplicates();
   void merge_bands();
-  static void add_part(const Part& part, Window window, std::span<const BandInfo> bands, Matrix& values);
+  /// Some of a part's own bands on the mosaic's grid, with NaN where it has no data.
+  static Matrix read_part(const Part& part, Window window, std::span<const BandInfo> own);
+  /// The mosaic's bands that a part has, by their positions, and its own for each.
+  [[nodiscard]] static std::pair<Rows, std::vector<BandInfo>> bands_in(const Part& part,
+                                                                       std::span<const BandInfo> bands);
+  /// It takes a reading of the overlaps, so it waits for the first pixels to be asked for.
+  [[nodiscard]] const StripBlend& blend() const;
+  void add_part(std::size_t part, Window window, std::span<const BandInfo> bands, Matrix& values,
+                Matrix& weights) const;
 
   Path path_;
   std::string name_;
@@ -48,6 +58,9 @@ class VirtualRaster {
   FileBands described_;
   Window whole_;
   std::optional<Placement> placement_;
+  bool levels_strips_;
+  std::unique_ptr<std::mutex> blend_mutex_ = std::make_unique<std::mutex>();
+  mutable std::optional<StripBlend> blend_;
 };
 
 }  // namespace limno

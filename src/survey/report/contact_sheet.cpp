@@ -175,8 +175,10 @@ std::optional<Picture> contact_sheet(const Report& report) {
     y += heading + height_of(f);
   }
   sheet.block({margin, y + 28, 26, 26}, withheld_colour);
-  sheet.write("No value: glint, shadow, the shore, or unlike any sample.   * The flight has no samples of its own.",
-              margin + 38, y + 50, width - 38, 0, 26);
+  sheet.write(
+      "No value: glint, shadow, shallows, the shore, scum, or unlike any sample.   * The flight has no samples of its "
+      "own.",
+      margin + 38, y + 50, width - 38, 0, 26);
   return sheet.take();
 }
 

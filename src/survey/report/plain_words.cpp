@@ -85,8 +85,8 @@ std::string newest_text(const Report& report, std::size_t flight) {
   }
   text += beyond_text(report, flight);
   if (is_unsampled)
-    text += is_untested ? " The models did not learn from it, and their errors on such a flight are untested."
-                        : " The models did not learn from it, so its errors are those of a new flight.";
+    text += is_untested ? " The models did not learn from this flight, and their errors on such a flight are untested."
+                        : " The models did not learn from this flight, so its errors are those of a new flight.";
   return text;
 }
 
@@ -170,6 +170,8 @@ std::string trust_text(const Report& report) {
         fmt::format("Learned on other water, so that their errors here are unknown: {}.", listed(from_elsewhere)));
   if (!not_for_new.empty())
     sentences.push_back(fmt::format("Not shown to hold on a flight without samples: {}.", listed(not_for_new)));
+  if (std::string calibration = calibration_text(report.survey); !calibration.empty())
+    sentences.push_back(std::move(calibration));
   std::vector<SpotCheck> checks = report.findings.checks;
   std::erase_if(checks, [](const SpotCheck& check) { return check.is_sample || std::isnan(check.estimate); });
   if (!checks.empty())
@@ -179,6 +181,51 @@ std::string trust_text(const Report& report) {
 }
 
 }  // namespace
+
+std::string scum_text(const SurveyResults& survey) {
+  std::vector<std::string> found;
+  for (const SurveyFlight& flight : survey.flights | std::views::reverse) {
+    if (flight.scum_ha > 0) found.push_back(fmt::format("{} ha on {}", hectares_text(flight.scum_ha), flight.name));
+  }
+  return found.empty() ? "" : fmt::format("Scum or floating plants cover {}.", join_some(found));
+}
+
+std::string calibration_of(const SurveyResults& survey, std::size_t flight) {
+  std::vector<std::string> states;
+  for (const SurveyTarget& target : survey.targets) {
+    const SurveyMap* map = target.map_of(flight);
+    if (!map) continue;
+    std::string state = map->factors.bands.empty() ? std::string(map->factors.state()) : map->factors.in_words();
+    if (!std::ranges::contains(states, state)) states.push_back(std::move(state));
+  }
+  return join(states, "; ");
+}
+
+std::string calibration_text(const SurveyResults& survey) {
+  std::vector<std::string> levelled;
+  std::vector<std::string> unchecked;
+  for (std::size_t flight = 0; flight < survey.flights.size(); ++flight) {
+    const auto has_map = [&](const auto& is_such) {
+      return std::ranges::any_of(survey.targets, [&](const SurveyTarget& target) {
+        const SurveyMap* map = target.map_of(flight);
+        return map != nullptr && is_such(*map);
+      });
+    };
+    const std::string& name = survey.flights[flight].name;
+    if (has_map([](const SurveyMap& map) { return !map.factors.bands.empty(); }))
+      levelled.push_back(fmt::format("{} ({})", name, calibration_of(survey, flight)));
+    // A flight's own samples calibrate its map.
+    if (has_map([](const SurveyMap& map) { return !map.factors.is_checked && !map.is_sampled; }))
+      unchecked.push_back(name);
+  }
+  std::vector<std::string> sentences;
+  if (!levelled.empty()) sentences.push_back(fmt::format("Levelled on unchanged ground: {}.", join_some(levelled)));
+  if (!unchecked.empty())
+    sentences.push_back(fmt::format(
+        "The calibration of {} is unchecked, since no unchanged ground was compared with the sampled flights'.",
+        join_some(unchecked)));
+  return join(sentences, " ");
+}
 
 std::string parameter_name(const Target& target) { return label_of(target.name); }
 
@@ -296,6 +343,9 @@ std::vector<Message> finding_warnings(const Report& report) {
 
 std::vector<std::pair<std::string, std::string>> headlines(const Report& report) {
   std::vector<std::pair<std::string, std::string>> lines;
+  if (const std::string scum = scum_text(report.survey); !scum.empty())
+    lines.emplace_back(
+        scum, "Scum has no value on the maps. In the means it counts as the worst sample, and may be far worse.");
   for (const auto& one : report.findings.contradictions)
     lines.emplace_back("A map is contradicted:", contradiction_text(report, one) + ".");
   const std::vector<PeriodStatistics>& levels = report.findings.levels;

@@ -38,4 +38,11 @@ std::vector<Message> finding_warnings(const Report& report);
 /// trusted.
 std::vector<std::pair<std::string, std::string>> headlines(const Report& report);
 
+/// The flights that have scum, newest first, or nothing.
+std::string scum_text(const SurveyResults& survey);
+/// One flight's factors, or "checked" or "unchecked".
+std::string calibration_of(const SurveyResults& survey, std::size_t flight);
+/// The flights that were levelled, and those without samples that could not be checked, or nothing.
+std::string calibration_text(const SurveyResults& survey);
+
 }  // namespace limno

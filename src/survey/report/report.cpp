@@ -147,6 +147,7 @@ std::string to_html(const Report& report) {
                                {"image", escape_markup(flight.image)},
                                {"bands", flight.failure ? "" : list_bands(flight.wavelengths_nm)},
                                {"pixel_m", flight.failure ? "" : rounded(flight.pixel_m, 2)},
+                               {"calibration", calibration_of(report.survey, page["flights"].size())},
                                {"samples", flight.samples}});
   }
   for (const LeftOutSample& sample : report.survey.left_out) {

@@ -17,7 +17,8 @@ const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (docu
 const data = JSON.parse(byId("viewer-data").textContent ?? "");
 /** @type {[string, string][]} */
 const kinds = [["Has a value", "#cfe3ee"], ["Extrapolated", "#0072b2"], ["No image", ""], ["Not water", ""], ["Glint, foam or a boat", "#f0e442"],
-  ["Shadow", "#222222"], ["Shore", "#999999"], ["Excluded", "#5d3a9b"], ["Unlike any sample, and looks higher", "#d55e00"],
+  ["Shadow", "#222222"], ["Shore", "#999999"], ["Excluded", "#5d3a9b"], ["Cloud shadow", "#55606e"], ["Shallow", "#56b4e9"],
+  ["Scum or floating plants", "#7cb518"], ["Unlike any sample, and looks higher", "#d55e00"],
   ["Unlike any sample, and looks lower", "#009e73"], ["Unlike any sample", "#cc79a7"], ["Saturated or undefined", "#e69f00"]];
 const withheld = "#ffb3de";
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#viewer canvas"));
@@ -72,7 +73,7 @@ function paint(cells, target, layer) {
   const colours = kinds.map(([, hex], kind) => {
     if (!hex) return null;
     // Sparkle would only speckle a map of values.
-    return layer === "masks" ? rgb(hex) : kind >= 8 ? rgb(withheld) : null;
+    return layer === "masks" ? rgb(hex) : kind >= 10 ? rgb(withheld) : null;
   });
   const values = cells.layers[layer];
   cells.kinds.forEach((kind, cell) => {
@@ -112,7 +113,7 @@ function drawLegend(target, layer, cells) {
   for (const tick of isChance ? [0, 25, 50, 75, 100] : target.ticks)
     bar.append(element("span", digits(tick, 6), { left: `${isChance ? tick : 100 * share(tick, target)}%` }));
   legend.replaceChildren(element("b", isChance ? `Chance of ${target.worse} ${target.limit} ${target.unit}, %` : `${target.name} ${target.unit}`), bar,
-    swatch(["Unlike any sample", withheld]));
+    swatch(["Unlike any sample, or scum", withheld]));
 }
 
 /** Screen pixels for each cell, and where the flight's corner is. */

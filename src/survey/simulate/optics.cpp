@@ -41,6 +41,17 @@ Spectrum water_reflectance(const Water& water) {
   return reflectance;
 }
 
+Spectrum shallow_reflectance(const Water& water, double depth_m, const Spectrum& bottom) {
+  constexpr double through_surface = 0.52;
+  Spectrum reflectance = water_reflectance(water);
+  for (std::size_t band = 0; std::isfinite(depth_m) && band < reflectance.size(); ++band) {
+    const auto [absorption, backscatter] = coefficients(water, band);
+    const double reaching = std::exp(-2.2 * (absorption + backscatter) * depth_m);
+    reflectance.at(band) = std::lerp(reflectance.at(band), through_surface * bottom.at(band), reaching);
+  }
+  return reflectance;
+}
+
 double secchi_depth_m(const Water& water) {
   // About one attenuation length, in the green that inland water lets through best.
   const auto [absorption, backscatter] = coefficients(water, 1);

@@ -19,6 +19,8 @@ struct Water {
 
 /// Water-leaving reflectance, π Rrs, in the bands of a DJI P4 Multispectral.
 Spectrum water_reflectance(const Water& water);
+/// The same over a bottom (Maritorena, Morel and Gentili 1994).
+Spectrum shallow_reflectance(const Water& water, double depth_m, const Spectrum& bottom);
 
 double secchi_depth_m(const Water& water);
 

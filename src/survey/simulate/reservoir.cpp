@@ -12,6 +12,9 @@ constexpr double dam_x_m = 338;
 
 constexpr Spectrum vegetation{0.030, 0.075, 0.042, 0.26, 0.40};
 constexpr Spectrum bare_bank{0.085, 0.130, 0.170, 0.22, 0.26};
+constexpr Spectrum sand{0.14, 0.22, 0.27, 0.31, 0.34};
+constexpr Spectrum scum{0.035, 0.115, 0.050, 0.21, 0.28};
+constexpr Spectrum grey_hull{0.16, 0.16, 0.16, 0.155, 0.15};
 constexpr Spectrum sky_reflection{0.0060, 0.0040, 0.0030, 0.0024, 0.0020};
 /// The share of daylight that comes from the sky, and so still reaches a shadow.
 constexpr Spectrum skylight{0.42, 0.30, 0.24, 0.24, 0.26};
@@ -30,8 +33,13 @@ double smooth(double t) { return t * t * (3 - 2 * t); }
 
 }  // namespace
 
-Reservoir::Reservoir(std::size_t flight, Seed seed)
-    : flight_(simulated_flights.at(flight)), seed_(derive_seed(seed, flight)) {}
+Reservoir::Reservoir(std::size_t flight, Seed seed, const std::optional<Defects>& defects)
+    : flight_(simulated_flights.at(flight)), seed_(derive_seed(seed, flight)) {
+  if (defects) flight_.defects = *defects;
+  // Each flight's panel calibration is a little off too, differently in each band.
+  for (std::size_t band = 0; double& gain : flight_.defects.gains)
+    gain *= 1 + 0.015 * Random(derive_seed(seed_, band++)).normal();
+}
 
 double Reservoir::offshore_m(Point point) {
   const double across = point.y - channel_y_m(point.x);
@@ -103,30 +111,51 @@ WaterQuality Reservoir::truth(Point point) const {
               (0.008 + 0.0022 * here.sediment_mg_l + 0.0006 * here.chla_ug_l) * std::exp(0.12 * field(point, 60, 7))};
 }
 
+Spectrum Reservoir::land_reflectance(Point point) const {
+  // The ground keeps its pattern from flight to flight, but shadows move and leaves grow.
+  const double pattern = 0.15 * std::sin(point.x / 1.7 + 2 * std::sin(point.y / 2.3)) * std::sin(point.y / 1.9);
+  const bool is_bank = offshore_m(point) > -3;
+  const double texture = std::exp(pattern + (is_bank ? 0.04 : 0.16) * field(point, 3, 8));
+  // Leaves, like algae, are thickest in summer.
+  const double leafiness = is_bank ? 0 : std::min(1.0, 0.8 + 0.01 * flight_.background.chla_ug_l);
+  Spectrum reflectance{};
+  for (std::size_t band = 0; band < reflectance.size(); ++band)
+    reflectance.at(band) = texture * std::lerp(bare_bank.at(band), vegetation.at(band), leafiness);
+  return reflectance;
+}
+
+Spectrum Reservoir::lake_reflectance(Point point) const {
+  if (defects().is_on_boat(point)) return grey_hull;
+  Spectrum reflectance = shallow_reflectance(water(point), defects().depth_m(point, offshore_m(point)), sand);
+  const double cover = defects().scum_cover(point);
+  for (std::size_t band = 0; band < reflectance.size(); ++band)
+    reflectance.at(band) = std::lerp(reflectance.at(band), scum.at(band), cover);
+  return reflectance;
+}
+
 Spectrum Reservoir::observe(Point point, Random& noise) const {
   Spectrum seen{};
   if (std::min(point.y, reservoir_size_m.y - point.y) < 5 + 3 * std::sin(point.x / 16)) {
     seen.fill(std::numeric_limits<double>::quiet_NaN());
     return seen;
   }
-  const double offshore = offshore_m(point);
-  if (offshore <= 0) {
-    const double texture = std::exp(0.2 * field(point, 3, 8));
-    for (std::size_t band = 0; band < seen.size(); ++band)
-      seen.at(band) = texture * (offshore > -3 ? bare_bank : vegetation).at(band);
-    return seen;
+  const bool is_land = offshore_m(point) <= 0;
+  const double sunshine = !is_land && in_shadow(point) ? 0 : defects().sunshine(point);
+  const Spectrum surface = is_land ? land_reflectance(point) : lake_reflectance(point);
+  double white = 0;
+  double times_sky = 0;
+  if (!is_land) {
+    const double from_glint_m = std::hypot(point.x - 262, point.y - 84);
+    const bool sparkles = noise.uniform() < flight_.glint * std::exp(-std::pow(from_glint_m / 55, 2));
+    white = sunshine * (defects().white_light(point, seed_) + (sparkles ? std::exp(noise.uniform(-3.5, 0.4)) : 0));
+    times_sky = defects().times_sky(point);
   }
-
-  const bool shaded = in_shadow(point);
-  const double from_glint_m = std::hypot(point.x - 262, point.y - 84);
-  const bool sparkles = !shaded && noise.uniform() < flight_.glint * std::exp(-std::pow(from_glint_m / 55, 2));
-  const double sparkle = sparkles ? std::exp(noise.uniform(-3.5, 0.4)) : 0;
-  const Spectrum leaving = water_reflectance(water(point));
+  const double exposure = defects().exposure(point, seed_);
   for (std::size_t band = 0; band < seen.size(); ++band) {
-    // Each flight's panel calibration is a little off, differently in each band.
-    const double gain = 1 + 0.015 * Random(derive_seed(seed_, band)).normal();
-    const double light = leaving.at(band) * (shaded ? skylight.at(band) : 1) + sky_reflection.at(band) + sparkle;
-    seen.at(band) = gain * light + (0.02 * light + 0.0006) * noise.normal();
+    const double light =
+        surface.at(band) * std::lerp(skylight.at(band), 1.0, sunshine) + times_sky * sky_reflection.at(band) + white;
+    seen.at(band) = exposure * defects().gains.at(band) * light;
+    if (!is_land) seen.at(band) += (0.02 * light + 0.0006) * noise.normal();
   }
   return seen;
 }

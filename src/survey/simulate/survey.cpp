@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/matrix.hpp"
@@ -27,49 +28,21 @@ Point in_degrees(Point point, const Reprojection& to_degrees) {
   return to_degrees({corner.x + point.x, corner.y - point.y}).value_or(Point());
 }
 
-void write_image(const Path& path, std::size_t flight, const SurveyOptions& options) {
-  const double pixel = options.pixel_m;
-  const Grid grid{.width = static_cast<int>(reservoir_size_m.x / pixel),
-                  .height = static_cast<int>(reservoir_size_m.y / pixel),
-                  .placement = Placement{.crs = survey_crs(), .transform = {corner.x, pixel, 0, corner.y, 0, -pixel}}};
-  Layer layer{.path = path, .metadata = {{"TIFFTAG_IMAGEDESCRIPTION", "Simulated by limno demo"}}};
-  constexpr std::array names{"Blue", "Green", "Red", "RedEdge", "NIR"};
-  for (std::size_t band = 0; band < names.size(); ++band) {
-    layer.bands.push_back(
-        {.name = names.at(band),
-         .metadata = {{"wavelength", band_name(p4m_wavelengths_nm.at(band))}, {"wavelength_units", "Nanometers"}}});
-  }
-  CogWriter writer(layer, grid, tile_side, tile_side);
-  const Reservoir reservoir(flight, options.seed);
-  const int across = (grid.width + tile_side - 1) / tile_side;
-  const int tiles = across * ((grid.height + tile_side - 1) / tile_side);
-  parallel_for(static_cast<std::size_t>(tiles), [&](std::size_t index) {
-    const Window tile{static_cast<int>(index) % across * tile_side, static_cast<int>(index) / across * tile_side,
-                      tile_side, tile_side};
-    const Window part = tile.within(grid.whole());
-    Random noise(derive_seed(derive_seed(derive_seed(options.seed, for_noise), flight), index));
-    Matrix pixels(tile.size(), names.size());
-    for (int row = part.y; row < part.y + part.height; ++row) {
-      for (int column = part.x; column < part.x + part.width; ++column) {
-        const Spectrum seen = reservoir.observe({(column + 0.5) * pixel, (row + 0.5) * pixel}, noise);
-        // The steps of a 16-bit sensor.
-        for (std::size_t band = 0; band < seen.size(); ++band)
-          pixels[tile.index(column, row), band] = static_cast<float>(std::round(seen.at(band) * 32768) / 32768);
-      }
-    }
-    for (std::size_t band = 0; band < names.size(); ++band) writer.write(tile, band, pixels.column(band));
-  });
-  writer.finish();
-}
-
 /// A place in open water, within one of the equal reaches between the inlet and the dam.
 Point sample_point(const Reservoir& reservoir, std::size_t reach, Random& random) {
+  constexpr double least_depth_m = 4;
+  constexpr double cloud_margin_m = 12;
   while (true) {
     const Point point{20 + 310 * (static_cast<double>(reach) + random.uniform()) / samples_per_flight,
                       random.uniform(0, reservoir_size_m.y)};
-    if (Reservoir::offshore_m(point) > 4 && !Reservoir::in_shadow({point.x, point.y + 3}) &&
-        reservoir.bloom_ug_l(point) < 1)
-      return point;
+    const double offshore = Reservoir::offshore_m(point);
+    const bool is_clear =
+        !Reservoir::in_shadow({point.x, point.y + 3}) && reservoir.defects().depth_m(point, offshore) > least_depth_m;
+    const bool is_sunlit = std::ranges::all_of(std::array{-cloud_margin_m, cloud_margin_m}, [&](double away) {
+      return reservoir.defects().sunshine({point.x + away, point.y}) == 1 &&
+             reservoir.defects().sunshine({point.x, point.y + away}) == 1;
+    });
+    if (offshore > 4 && is_clear && is_sunlit && reservoir.bloom_ug_l(point) < 1) return point;
   }
 }
 
@@ -121,6 +94,41 @@ std::string zones_geojson() {
 
 }  // namespace
 
+void write_simulated_image(const Path& path, std::size_t flight, const SurveyOptions& options) {
+  const double pixel = options.pixel_m;
+  const Grid grid{.width = static_cast<int>(reservoir_size_m.x / pixel),
+                  .height = static_cast<int>(reservoir_size_m.y / pixel),
+                  .placement = Placement{.crs = survey_crs(), .transform = {corner.x, pixel, 0, corner.y, 0, -pixel}}};
+  Layer layer{.path = path, .metadata = {{"TIFFTAG_IMAGEDESCRIPTION", "Simulated by limno demo"}}};
+  constexpr std::array names{"Blue", "Green", "Red", "RedEdge", "NIR"};
+  for (std::size_t band = 0; band < names.size(); ++band) {
+    layer.bands.push_back(
+        {.name = names.at(band),
+         .metadata = {{"wavelength", band_name(p4m_wavelengths_nm.at(band))}, {"wavelength_units", "Nanometers"}}});
+  }
+  CogWriter writer(layer, grid, tile_side, tile_side);
+  const Reservoir reservoir(flight, options.seed, options.defects);
+  const int across = (grid.width + tile_side - 1) / tile_side;
+  const int tiles = across * ((grid.height + tile_side - 1) / tile_side);
+  parallel_for(static_cast<std::size_t>(tiles), [&](std::size_t index) {
+    const Window tile{static_cast<int>(index) % across * tile_side, static_cast<int>(index) / across * tile_side,
+                      tile_side, tile_side};
+    const Window part = tile.within(grid.whole());
+    Random noise(derive_seed(derive_seed(derive_seed(options.seed, for_noise), flight), index));
+    Matrix pixels(tile.size(), names.size());
+    for (int row = part.y; row < part.y + part.height; ++row) {
+      for (int column = part.x; column < part.x + part.width; ++column) {
+        const Spectrum seen = reservoir.observe({(column + 0.5) * pixel, (row + 0.5) * pixel}, noise);
+        // The steps of a 16-bit sensor.
+        for (std::size_t band = 0; band < seen.size(); ++band)
+          pixels[tile.index(column, row), band] = static_cast<float>(std::round(seen.at(band) * 32768) / 32768);
+      }
+    }
+    for (std::size_t band = 0; band < names.size(); ++band) writer.write(tile, band, pixels.column(band));
+  });
+  writer.finish();
+}
+
 std::string survey_project_file() {
   std::string toml =
       R"(# A limno project. Copy it beside your own files, edit it, and run: limno run project.toml -o results
@@ -152,7 +160,8 @@ standard = "gb3838-lake"
 
 Path write_survey(Staging& staging, const Path& folder, const SurveyOptions& options, const Progress& progress) {
   for (std::size_t flight = 0; flight < simulated_flights.size(); ++flight) {
-    write_image(staging.add(folder / fmt::format("{}.tif", simulated_flights.at(flight).name)), flight, options);
+    write_simulated_image(staging.add(folder / fmt::format("{}.tif", simulated_flights.at(flight).name)), flight,
+                          options);
     progress(static_cast<double>(flight + 1) / simulated_flights.size());
   }
   write_file(staging.add(folder / "samples.csv"), to_csv(lab_sheet(options.seed)));

@@ -1,15 +1,22 @@
 #pragma once
 
+#include <optional>
+
 #include "core/files.hpp"
 #include "core/job.hpp"
 #include "core/random.hpp"
+#include "simulate/defects.hpp"
 
 namespace limno {
 
 struct SurveyOptions {
   Seed seed = 0;
   double pixel_m = 0.25;
+  /// For every flight, in place of its own.
+  std::optional<Defects> defects;
 };
+
+void write_simulated_image(const Path& path, std::size_t flight, const SurveyOptions& options);
 
 std::string survey_project_file();
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "core/error.hpp"
@@ -201,6 +202,16 @@ Preprocessing read_preprocessing(const Table& table, const Columns& columns, con
   return with_context(table.source, [&] { return with_steps(footprint, read_steps(table, columns, records)); });
 }
 
+void read_level_factors(const Table& table, const Columns& columns, TableSamples& samples) {
+  const auto column = columns.find(factors_column);
+  if (!column) return;
+  for (const auto [record, source] : std::views::zip(samples.records, samples.data.sources)) {
+    if (!source.flight) continue;
+    samples.data.flights[*source.flight].known.factors =
+        with_context(table.place(record), [&] { return parse_level_factors(table.records[record].cells[*column]); });
+  }
+}
+
 /// Replicates always share a group. So do the rows with one value in the column `group`, if it is given.
 void assign_groups(const Table& table, const Columns& columns, const std::string& group, TableSamples& samples,
                    const Job& job) {
@@ -234,6 +245,7 @@ TableSamples samples_from_table(const Table& table, const Columns& columns, cons
   data.preprocessing = read_preprocessing(table, columns, samples.records);
   shift_target(table, columns[target], samples, job);
   assign_groups(table, columns, options.group, samples, job);
+  read_level_factors(table, columns, samples);
   require_finite_features(table, samples);
   require_samples(table, samples);
   const auto censored = static_cast<std::size_t>(std::ranges::count_if(

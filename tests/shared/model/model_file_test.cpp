@@ -38,6 +38,15 @@ TEST_CASE("a model of format 1 keeps its errors, and gives chances that agree wi
   CHECK_THAT(chance_above(validation, 1), near(0.5 / 11, 1e-3));
 }
 
+TEST_CASE("a model of format 2 maps as its samples were matched, and one of format 3 keeps its ground", "[model]") {
+  const Model matched = load_model(LIMNO_TESTS_DIR "/stored/model-2-matched.json");
+  CHECK(matched.preprocessing == Preprocessing{.radius_m = 1, .shore_m = 2, .lighting = Correcting::keep});
+  CHECK(load_model(LIMNO_TESTS_DIR "/stored/model-2.json").preprocessing.lighting == Correcting::correct);
+  const Model levelled = parse_model(to_json(load_model(LIMNO_TESTS_DIR "/stored/model-3.json")));
+  CHECK(levelled.ground.points.size() == 159);
+  CHECK(levelled.flights.back().factors.at(650) > 1.1);
+}
+
 TEST_CASE("a stored project of format 1 is read whole", "[model]") {
   const Project project = load_project(LIMNO_TESTS_DIR "/stored/project-1.toml");
   const MatchOptions& match = project.match;

@@ -215,7 +215,7 @@ TEST_CASE("a flight's maps give grades and trophic states, with the water that i
   Mapping mapping;
   const auto value = [](int x, int, int band) -> double {
     if (x < 4) return band == 4 ? 0.4 : 0.05;
-    return x < 8 ? 3 * water(0.5, band) : water(0.5, band);
+    return x < 8 ? water(5, band) : water(0.5, band);
   };
   mapping.map({.value = value});
   const Folder& folder = mapping.folder;

@@ -147,7 +147,7 @@ TEST_CASE("tiles cover the image once, in bounded memory", "[mapping]") {
 
 TEST_CASE("each mask costs only its own pixels, and the flags say why", "[mapping]") {
   Mapping mapping;
-  mapping.options.preprocessing.shadow = Shadow::keep;
+  mapping.options.preprocessing.shadow = mapping.options.preprocessing.shallow = Masking::keep;
   const auto value = [](int x, int, int band) -> double {
     if (band == 5) return x == 1 ? 0 : 255;
     if (x == 2 && band == 0) return -1;

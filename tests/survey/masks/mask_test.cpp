@@ -4,37 +4,12 @@
 #include "masks/scene.hpp"
 #include "model/model_file.hpp"
 #include "support/check.hpp"
+#include "support/masked.hpp"
 #include "support/survey.hpp"
 #include "training/fit.hpp"
 
 namespace limno {
 namespace {
-
-constexpr std::array<double, 6> fine_grid{380'000, 0.25, 0, 2'132'000, 0, -0.25};
-constexpr std::array leaves{0.03, 0.07, 0.04, 0.26, 0.4};
-
-double leaf(int band) { return leaves.at(static_cast<std::size_t>(band)); }
-
-double chance(int x, int y) { return Random(derive_seed(static_cast<Seed>(x), static_cast<Seed>(y))).uniform(); }
-
-/// An image through its masks.
-struct Masked {
-  explicit Masked(const TestImage& image, const Preprocessing& preprocessing = {}, const std::string& outline = "")
-      : scene(write_image(folder / "a.tif", image), {}, outline.empty() ? Path() : folder.write("a.geojson", outline),
-              preprocessing),
-        reader(scene, scene.image().spectral_bands(), 5),
-        patch(reader.read(reader.grid().whole())) {}
-
-  [[nodiscard]] Flags flags(int x, int y) const { return patch.flags[patch.window.index(x, y)]; }
-  [[nodiscard]] float value(int x, int y, std::size_t band) const {
-    return patch.reflectance[patch.window.index(x, y), band];
-  }
-
-  Folder folder;
-  Scene scene;
-  MaskedReader reader;
-  Patch patch;
-};
 
 /// Trees to the left of column 20, their shadow up to 36, and sparkle on the water beyond.
 double wooded_shore(int x, int y, int band) {
@@ -67,7 +42,7 @@ TEST_CASE("sparkle, shadow and the shore are masked, the same in any window", "[
       return part.flags[window.index(at.column, at.row)] == masked.flags(at.column, at.row);
     }));
   }
-  const Masked kept(image, {.glint = Glint::keep, .shadow = Shadow::keep});
+  const Masked kept(image, {.glint = Glint::keep, .shadow = Masking::keep, .lighting = Correcting::keep});
   CHECK(std::ranges::count(kept.patch.flags, 0) == 138L * 120);
   CHECK(std::ranges::count(kept.patch.flags, flag::shore) == 2L * 120);
 }
@@ -151,7 +126,7 @@ TEST_CASE("Hedley's correction restores glinted water and leaves clean water alo
 
 TEST_CASE("what prepared the samples is in the model, and prepares the map", "[masks]") {
   const Preprocessing preprocessing{
-      .radius_m = 2, .ndwi_min = -0.1, .shore_m = 3, .glint = Glint::nir, .shadow = Shadow::keep, .resolution_m = 2};
+      .radius_m = 2, .ndwi_min = -0.1, .shore_m = 3, .glint = Glint::nir, .shadow = Masking::keep, .resolution_m = 2};
   const TestImage image{.value = [](int x, int y, int band) { return water(x / 40.0, band) + 0.02 * chance(x, y); }};
   Survey survey;
   survey.options.preprocessing = preprocessing;
@@ -166,19 +141,10 @@ TEST_CASE("what prepared the samples is in the model, and prepares the map", "[m
   CHECK_THAT(Pixels(mapping.folder / "chla.tif")(10, 7), near(chla_of(0.5), 0.15));
 }
 
-TEST_CASE("a step in the lighting is warned of, and a plume is not", "[masks]") {
-  const auto warnings = [](const std::function<double(int)>& right_half) {
-    const auto value = [&](int x, int, int band) { return x < 128 ? water(0.2, band) : right_half(band); };
-    return worded(Masked({.width = 256, .height = 256, .value = value}).scene.warnings());
-  };
-  CHECK_THAT(warnings([](int band) { return 1.5 * water(0.2, band); }),
-             ContainsSubstring("1.5 times as bright") && ContainsSubstring("not a plume"));
-  CHECK(warnings([](int band) { return water(3, band); }).empty());
-}
-
 TEST_CASE("a spectrum that is not water's is left out of the matchups, by name", "[masks]") {
   Survey survey;
   survey.options.preprocessing.ndwi_min = -1;
+  survey.options.preprocessing.glint = Glint::keep;
   const auto value = [](int x, int, int band) -> double {
     if (x > 30) return leaf(band);
     return x < 10 ? 0.5 : water(0.5, band);

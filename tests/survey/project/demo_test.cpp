@@ -65,10 +65,19 @@ struct Share {
   [[nodiscard]] double value() const { return hits / all; }
 };
 
+/// Well away from the cloud's shadow, the shallows and the whitecaps.
+bool is_open(const Defects& defects, Point point) {
+  return !defects.whitecaps && point.x < (defects.cloud_shadow ? 130 : 150);
+}
+
 void check_masks(const Folder& folder, const SurveyTarget& target) {
   Share glint;
   Share shadow;
   Share plume;
+  Share cloud;
+  Share shallows;
+  Share scum;
+  Share boat;
   Random noise(0);
   for (std::size_t flight = 0; flight < target.maps.size(); ++flight) {
     const Reservoir reservoir(flight, 0);
@@ -83,13 +92,18 @@ void check_masks(const Folder& folder, const SurveyTarget& target) {
       const bool is_masked = (static_cast<Flags>(flags(x, y)) & flag::masked) != 0;
       glint.add(sparkles, is_masked);
       shadow.add(Reservoir::in_shadow(point), is_masked);
+      const Defects& defects = reservoir.defects();
+      cloud.add(defects.sunshine(point) < 0.9, is_masked);
+      shallows.add(defects.depth_m(point, Reservoir::offshore_m(point)) < 1, is_masked);
+      scum.add(defects.scum_cover(point) > 0.9, flags(x, y) == flag::scum);
+      boat.add(defects.is_on_boat(point), is_masked);
       plume.add(simulated_flights.at(flight).plume_mg_l > 0 && reservoir.plume(point) > 0.2 && !sparkles &&
-                    !Reservoir::in_shadow(point),
+                    !Reservoir::in_shadow(point) && is_open(reservoir.defects(), point),
                 !is_masked);
     }
   }
   CHECK(glint.value() >= 0.95);
-  CHECK(shadow.value() >= 0.95);
+  for (const Share* share : {&shadow, &cloud, &shallows, &scum, &boat}) CHECK(share->value() >= 0.95);
   CHECK(plume.value() >= 0.98);
 }
 
@@ -125,7 +139,7 @@ void check_hot_spots(const Folder& folder, const Report& report) {
   // January has no inflow.
   CHECK(!std::ranges::contains(spots, 0, &RankedSpot::flight));
   CHECK(std::ranges::any_of(spots, [](const RankedSpot& one) {
-    return Reservoir(one.flight, 0).bloom_ug_l({one.spot.peak_cell.x / 2, one.spot.peak_cell.y / 2}) > 50;
+    return Reservoir(one.flight, 0).bloom_ug_l({one.spot.peak_cell.x / 2, one.spot.peak_cell.y / 2}) > 20;
   }));
   CHECK(report.findings.lighting_steps.empty());
   CHECK(polygon_names(folder / "hot_spots.gpkg").size() == spots.size());
@@ -175,7 +189,7 @@ TEST_CASE("the demo's maps are about as wrong as its report says, and its bloom 
     INFO(target.model.target.name << ": stated " << stated.scores.log_error << ", against the water " << real.log_error
                                   << ", against the lab " << against_lab << ", coverage " << real.coverage);
     CHECK(stated.verdict == Verdict::usable);
-    CHECK(real.mapped_share > 0.92);
+    CHECK(real.mapped_share > 0.87);
     CHECK_THAT(stated.scores.log_error / against_lab, WithinAbs(1, 0.25));
     CHECK_THAT(real.coverage, WithinAbs(0.91, 0.07));
   }

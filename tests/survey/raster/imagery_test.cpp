@@ -163,7 +163,9 @@ TEST_CASE("a flight in overlapping strips maps as the whole does", "[raster]") {
 TEST_CASE("Sentinel-2 and Landsat are known by their names", "[raster]") {
   const Folder folder;
   const auto counts = [](double count, double size) {
-    return TestImage{.wavelengths = {0},
+    return TestImage{.width = static_cast<int>(400 / size),
+                     .height = static_cast<int>(300 / size),
+                     .wavelengths = {0},
                      .value = [=](int x, int, int) { return x == 0 ? 0 : count; },
                      .type = "UInt16",
                      .transform = {380'000, size, 0, 2'132'000, 0, -size}};
@@ -243,7 +245,7 @@ TEST_CASE("a map reads only the bands that its model and masks need", "[raster]"
   CHECK(mapping.map_again().mapped == 1200);
 }
 
-TEST_CASE("an image of ten billion pixels is matched and tiled without being read", "[raster]") {
+TEST_CASE("an image of ten billion pixels is tiled, and read only around its outline", "[raster]") {
   Survey survey;
   const Path path = survey.folder / "vast.tif";
   const Dataset small = try_open(write_image(survey.folder / "small.tif", {.value = ramp}), DatasetKind::raster);
@@ -256,7 +258,9 @@ TEST_CASE("an image of ten billion pixels is matched and tiled without being rea
                        GDT_Float32, 0, 0) == CE_None);
   GDALClose(vast);
   const ImageOptions options{.bands = "450,560,650,730,840"};
-  survey.options.flights.push_back({.image = path, .image_options = options});
+  survey.options.flights.push_back({.image = path,
+                                    .image_options = options,
+                                    .water = survey.folder.write("lake.geojson", rectangle_outline(0, 0, 40, 30))});
   CHECK_THAT(number(survey.match_centre(), 0, "560"), near(ramp(20, 15, 1)));
   const Image image(path, options);
   CHECK(plan_tiles(image.whole(), image.storage(), 5, 4).tile_bytes < 40'000'000);

@@ -1,0 +1,191 @@
+#include "masks/broad_glint.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/statistics.hpp"
+#include "masks/morphology.hpp"
+#include "masks/thresholds.hpp"
+
+namespace limno {
+namespace {
+
+using enum CellSpectra::Band;
+
+/// Turbid water's reflectance over that at 780 nm, every 10 nm from 700 to 900 (Ruddick et al. 2006).
+double similarity_spectrum(double nm) {
+  constexpr std::array values{3.757, 3.118, 2.350, 1.551, 1.123, 1.013, 1.029, 0.971, 1.000, 1.067, 1.145,
+                              1.175, 1.098, 0.846, 0.678, 0.616, 0.564, 0.523, 0.476, 0.431, 0.409};
+  const double position = std::clamp((nm - 700) / 10, 0.0, values.size() - 1.0);
+  const auto below = std::min(static_cast<std::size_t>(position), values.size() - 2);
+  return std::lerp(values.at(below), values.at(below + 1), position - static_cast<double>(below));
+}
+
+/// Splits what a quadrat has over the clearest water into the surface's light and the water's.
+struct Separation {
+  KeyColour clearest;
+  /// The red edge over near-infrared, in each of the two.
+  double water_ratio = 0;
+  double surface_ratio = 1;
+
+  [[nodiscard]] double rise(const KeyColour& colour, std::size_t band) const {
+    return colour.at(band) - clearest.at(band);
+  }
+
+  /// It is below zero where there is less than on the clearest water.
+  [[nodiscard]] double by_ratios(const KeyColour& colour) const {
+    return (water_ratio * rise(colour, nir) - rise(colour, red_edge)) / (water_ratio - surface_ratio);
+  }
+
+  [[nodiscard]] double surface_part(const KeyColour& colour) const {
+    const double in_blue = rise(colour, blue) + threshold::blue_variation;
+    const double part = std::min(by_ratios(colour), in_blue);
+    // In very turbid water the similarity spectrum flattens.
+    const double trust = std::clamp(2 - (colour[nir] - part) / threshold::most_turbid_nir, 0.0, 1.0);
+    return trust * std::max(0.0, part);
+  }
+};
+
+/// Nothing on water adds less to the red edge than to near-infrared. Where much light does, that band reads low.
+double red_edge_gain(const Quadrats& quadrats, const Rows& water, const Separation& separation) {
+  constexpr double flattest_share = 0.1;
+  std::vector<double> ratios;
+  for (const std::size_t at : water) {
+    const KeyColour& colour = quadrats.all[at].colour;
+    const double in_nir = separation.rise(colour, nir);
+    if (in_nir > threshold::strong_glint && separation.rise(colour, blue) > in_nir / 2)
+      ratios.push_back(separation.rise(colour, red_edge) / in_nir);
+  }
+  if (static_cast<double>(ratios.size()) < threshold::least_broad_glint_share * static_cast<double>(water.size()))
+    return 1;
+  return std::clamp(quantile(std::move(ratios), flattest_share), threshold::lowest_red_edge_gain, 1.0);
+}
+
+/// Real plumes are often flatter than the similarity spectrum, and must not pass for glint. So the image's own plume
+/// gives the ratio, where it has one and that is lower.
+void fit_water_ratio(const Quadrats& quadrats, const Rows& water, Separation& separation) {
+  std::vector<double> strengths;
+  std::vector<double> ratios;
+  for (const std::size_t at : water) {
+    const double in_edge = separation.rise(quadrats.all[at].colour, red_edge) / separation.surface_ratio;
+    const double in_nir = separation.rise(quadrats.all[at].colour, nir);
+    const bool is_like_sky =
+        separation.rise(quadrats.all[at].colour, blue) > separation.rise(quadrats.all[at].colour, red);
+    if (is_like_sky || in_edge - in_nir < threshold::least_plume || in_nir <= 0 ||
+        in_edge < threshold::flattest_plume * in_nir)
+      continue;
+    strengths.push_back(in_edge - in_nir);
+    ratios.push_back(in_edge / in_nir);
+  }
+  if (static_cast<double>(ratios.size()) < threshold::least_broad_glint_share * static_cast<double>(water.size()))
+    return;
+  const double strong = quantile(strengths, 0.5);
+  Rows strongest = all_rows(ratios.size());
+  std::erase_if(strongest, [&](std::size_t i) { return strengths[i] < strong; });
+  separation.water_ratio =
+      std::min(separation.water_ratio, separation.surface_ratio * quantile(take(ratios, strongest), 0.5));
+}
+
+/// The darkest water may have some glint itself, which the water that has the least then shows.
+float glint_on_clearest(const Quadrats& quadrats, const Rows& water, const Separation& separation) {
+  const float usual_nir = quadrats.quantile_of(water, nir, 0.5);
+  std::vector<double> parts;
+  for (const std::size_t at : water) {
+    if (quadrats.all[at].colour[nir] <= usual_nir) parts.push_back(separation.by_ratios(quadrats.all[at].colour));
+  }
+  return static_cast<float>(std::max(0.0, -quantile(std::move(parts), threshold::darkest_water_share)));
+}
+
+/// The slope of blue on the surface's light, allowing for the water's own, by least squares.
+double blue_slope(const Quadrats& quadrats, const Rows& water, const Separation& separation) {
+  std::vector<double> surface;
+  std::vector<double> own;
+  std::vector<double> blues;
+  for (const std::size_t at : water) {
+    const KeyColour& colour = quadrats.all[at].colour;
+    surface.push_back(separation.surface_part(colour));
+    own.push_back(colour[nir] - surface.back());
+    blues.push_back(colour[blue]);
+  }
+  surface = centred(surface);
+  own = centred(own);
+  const double overlap = dot(own, own) > 0 ? dot(surface, own) / dot(own, own) : 0;
+  for (std::size_t i = 0; i < surface.size(); ++i) surface[i] -= overlap * own[i];
+  return dot(surface, surface) > 0 ? dot(surface, blues) / dot(surface, surface) : 1;
+}
+
+/// Each quadrat of water takes the median of the water around it, which keeps an edge. Others take that of the nearest.
+std::vector<float> smoothed(const std::vector<float>& amounts, const Rows& water, Window window) {
+  constexpr int furthest_filled = 8;
+  std::vector<float> known = amounts;
+  std::vector<double> nearby;
+  std::vector<Rows> rings = rings_around(water, window, furthest_filled);
+  rings.insert(rings.begin(), water);
+  for (const Rows& ring : rings) {
+    const std::vector<float> before = known;
+    for (const std::size_t at : ring) {
+      nearby.clear();
+      for_neighbours(at, window, 2, [&](std::size_t other) {
+        if (!std::isnan(before[other])) nearby.push_back(before[other]);
+      });
+      known[at] = static_cast<float>(quantile(nearby, 0.5));
+    }
+  }
+  std::ranges::replace_if(known, [](float amount) { return std::isnan(amount); }, 0.0F);
+  return known;
+}
+
+/// Whether enough of the water has it over some width, and in blue too.
+bool shows_glint(const Quadrats& quadrats, const Rows& water, const Separation& separation) {
+  std::vector<float> sure(quadrats.all.size(), NAN);
+  for (const std::size_t at : water) {
+    const KeyColour& colour = quadrats.all[at].colour;
+    sure[at] = static_cast<float>(
+        std::min(separation.surface_part(colour), separation.rise(colour, blue) / threshold::least_blue_share));
+  }
+  sure = take(smoothed(sure, water, quadrats.window), water);
+  return quantile({sure.begin(), sure.end()}, 1 - threshold::least_broad_glint_share) >= threshold::least_broad_glint;
+}
+
+}  // namespace
+
+float BroadGlint::share_at(double nm) const {
+  return static_cast<float>(std::pow(nir_nm / nm, exponent) * (nm == red_edge_nm ? red_edge_gain : 1));
+}
+
+BroadGlint find_broad_glint(const Quadrats& quadrats, const KeyBands& key) {
+  const Rows water = quadrats.where(&Quadrat::is_water);
+  const auto nm_of = [](const std::optional<BandInfo>& band) {
+    return band.and_then([](const BandInfo& one) { return one.wavelength_nm; }).value_or(0);
+  };
+  if (!key.red_edge || water.empty()) return {};
+  BroadGlint glint{.nir_nm = nm_of(key.nir), .red_edge_nm = nm_of(key.red_edge)};
+  const float dark_nir = quadrats.quantile_of(water, nir, threshold::darkest_water_share);
+  Separation separation{.clearest = quadrats.median_colour(quadrats.where(
+                            [&](const Quadrat& one) { return one.is_water() && one.colour[nir] <= dark_nir; })),
+                        .water_ratio = similarity_spectrum(nm_of(key.red_edge)) / similarity_spectrum(glint.nir_nm)};
+  if (separation.water_ratio < threshold::least_red_edge_to_nir) return {};
+  glint.red_edge_gain = red_edge_gain(quadrats, water, separation);
+  separation.water_ratio *= glint.red_edge_gain;
+  separation.surface_ratio = glint.red_edge_gain;
+  const Separation nominal = separation;
+  fit_water_ratio(quadrats, water, separation);
+
+  if (!shows_glint(quadrats, water, separation)) return {};
+  const float on_clearest = glint_on_clearest(quadrats, water, nominal);
+  for (float& value : separation.clearest) value -= on_clearest;
+
+  if (key.blue) {
+    const double slope = std::max(1.0, blue_slope(quadrats, water, separation));
+    glint.exponent = std::min(threshold::bluest_sky, std::log(slope) / std::log(glint.nir_nm / nm_of(key.blue)));
+    // The two ratios must stay apart.
+    separation.surface_ratio = std::min<double>(glint.share_at(nm_of(key.red_edge)),
+                                                std::lerp(separation.surface_ratio, separation.water_ratio, 0.25));
+  }
+  std::vector<float> amounts(quadrats.all.size(), NAN);
+  for (const std::size_t at : water) amounts[at] = static_cast<float>(separation.surface_part(quadrats.all[at].colour));
+  glint.amounts = smoothed(amounts, water, quadrats.window);
+  return glint;
+}
+
+}  // namespace limno

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "masks/quadrats.hpp"
+
+namespace limno {
+
+// Clear water can have the very colour of shaded turbid water. But a body of water ends at the shore, and a cloud's
+// shadow does not: all around it is either sunlit water, or land that is in shadow too.
+
+/// The quadrats that are in a cloud's shadow or its penumbra.
+Rows find_cloud_shadows(const Quadrats& quadrats);
+
+}  // namespace limno
