@@ -265,6 +265,7 @@ TEST_CASE_METHOD(RealData, "the Parana's real ground gives back a band that is 2
   for (const Path& image : sorted_files(real_data("parana/acolite"))) options.flights.push_back({.image = image});
   options.table.units = {"turb=NTU", "secchi=cm"};
   const Ground ground = match_samples(options).ground;
+  int checked = 0;
   for (const Flight& flight : options.flights) {
     const Scene scene(flight.image, {}, {}, {});
     GroundSpectra seen = read_ground(scene, ground);
@@ -272,10 +273,12 @@ TEST_CASE_METHOD(RealData, "the Parana's real ground gives back a band that is 2
       LevelFactors{true, {BandFactor{665, 0.8}}}.apply(spectrum, ground.wavelengths_nm);
     const LevelFactors factors = level_to(ground, seen, level_tolerance(scene));
     INFO(flight.image << ": " << to_text(factors));
-    // Cloud and its shadow lie on much of that day's ground.
-    if (flight.image.stem() == "2024-12-16" && !factors.is_checked) continue;
+    if (!factors.is_checked) continue;
+    ++checked;
     CHECK_THAT(factors.at(665) / factors.at(560), near(1.25, 0.05));
   }
+  // On the other days the ground disagrees, and limno says so.
+  CHECK(checked >= 6);
 }
 
 TEST_CASE_METHOD(RealData, "a plume of one real spectrum in another is seldom taken for the light", "[real_data]") {

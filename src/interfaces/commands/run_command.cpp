@@ -112,7 +112,7 @@ JsonOut summary_json(const RunResult& result) {
                        {"missing", grade.missing},
                        {"over_limit_ha", if_graded(grade.over_ha)},
                        {"not_assessed_ha", if_graded(grade.not_assessed_ha)},
-                       {"scum_ha", flight.failure ? JsonOut() : JsonOut(flight.scum_ha)},
+                       {"scum_ha", flight.failure && flight.scum_ha == 0 ? JsonOut() : JsonOut(flight.scum_ha)},
                        {"trophic_state", grade.trophic_state}});
   }
   return {{"report", result.report_path.string()},

@@ -37,6 +37,9 @@ void require_water(const PixelStatistics& pixels, const std::string& image, cons
     fail_at(Code::unknown_scale, image, "most pixels are not reflectance from 0 to 1. {}",
             cause_or(find_cause(0), advice));
   }
+  if (pixels.water == 0 && pixels.count(flag::scum) > 0)
+    fail_at(Code::no_water, image,
+            "scum or floating plants cover all of the water that it shows, so nothing can be mapped");
   if (pixels.water == 0 && pixels.count(flag::excluded) > 0)
     fail_at(Code::no_water, image, "{} leaves out all of the water. It should cover only what is not to be used",
             option::exclude);

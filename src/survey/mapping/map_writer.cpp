@@ -294,8 +294,12 @@ std::expected<MapResult, Message> MapWriter::finish() {
   const auto find_cause = [&](double water_share) {
     return diagnose_calibration(model, input_->scene, input_->bands, input_->footprint, water_share);
   };
-  if (auto unlike = check_image_plausible(model, total, input_->name(), options_->extrapolate, find_cause, job))
-    return std::unexpected(std::move(*unlike));
+  if (auto unlike = check_image_plausible(model, total, input_->name(), options_->extrapolate, find_cause, job)) {
+    if (selection_.factors.bands.empty()) return std::unexpected(std::move(*unlike));
+    return std::unexpected(
+        unlike->followed_by(phrase(". The image was first levelled on its ground by {}, which {} turns off",
+                                   selection_.factors.in_words(), option::calibration("keep"))));
+  }
   if (const auto spacings = selection_.submodel->validation.spacings; places_ && selection_.flight && spacings)
     warn_if_remote(total, *places_, model.flights[*selection_.flight], *spacings, job);
   layers_.finish();

@@ -97,13 +97,13 @@ float glint_on_clearest(const Quadrats& quadrats, const Rows& water, const Separ
 }
 
 /// The slope of blue on the surface's light, allowing for the water's own, by least squares.
-double blue_slope(const Quadrats& quadrats, const Rows& water, const Separation& separation) {
+double blue_slope(const Quadrats& quadrats, const Rows& water, const auto& surface_part) {
   std::vector<double> surface;
   std::vector<double> own;
   std::vector<double> blues;
   for (const std::size_t at : water) {
     const KeyColour& colour = quadrats.all[at].colour;
-    surface.push_back(separation.surface_part(colour));
+    surface.push_back(surface_part(colour));
     own.push_back(colour[nir] - surface.back());
     blues.push_back(colour[blue]);
   }
@@ -137,6 +137,8 @@ std::vector<float> smoothed(const std::vector<float>& amounts, const Rows& water
 
 /// Whether enough of the water has it over some width, and in blue too.
 bool shows_glint(const Quadrats& quadrats, const Rows& water, const Separation& separation) {
+  const auto by_ratios = [&](const KeyColour& colour) { return std::max(0.0, separation.by_ratios(colour)); };
+  if (blue_slope(quadrats, water, by_ratios) < threshold::least_blue_slope) return false;
   std::vector<float> sure(quadrats.all.size(), NAN);
   for (const std::size_t at : water) {
     const KeyColour& colour = quadrats.all[at].colour;
@@ -176,7 +178,8 @@ BroadGlint find_broad_glint(const Quadrats& quadrats, const KeyBands& key) {
   for (float& value : separation.clearest) value -= on_clearest;
 
   if (key.blue) {
-    const double slope = std::max(1.0, blue_slope(quadrats, water, separation));
+    const auto surface_part = [&](const KeyColour& colour) { return separation.surface_part(colour); };
+    const double slope = std::max(1.0, blue_slope(quadrats, water, surface_part));
     glint.exponent = std::min(threshold::bluest_sky, std::log(slope) / std::log(glint.nir_nm / nm_of(key.blue)));
     // The two ratios must stay apart.
     separation.surface_ratio = std::min<double>(glint.share_at(nm_of(key.red_edge)),

@@ -12,14 +12,29 @@ namespace {
 
 using enum CellSpectra::Band;
 
-/// That of the brighter land among some quadrats, or 0.
-float land_nir(const Quadrats& quadrats, Rows some) {
-  std::erase_if(some, [&](std::size_t at) { return !quadrats.all[at].is_land(); });
-  return some.empty() ? 0 : quadrats.quantile_of(some, nir, 0.7);
-}
+/// The near-infrared of sunlit land. Bare ground is darker there than plants are, so each has its own.
+struct SunlitLand {
+  /// From the brighter land among some quadrats.
+  void raise_to(const Quadrats& quadrats, const Rows& some) {
+    constexpr double brighter = 0.7;
+    for (const Quadrat::Cover cover : {Quadrat::Cover::bare, Quadrat::Cover::plants}) {
+      Rows such = some;
+      std::erase_if(such, [&](std::size_t at) { return quadrats.all[at].cover != cover; });
+      float& own = cover == Quadrat::Cover::bare ? bare : plants;
+      if (!such.empty()) own = std::max(own, quadrats.quantile_of(such, nir, brighter));
+    }
+  }
 
-/// Land is in shadow if its near-infrared is under `dark_land`.
-bool is_shadow_within(const Quadrats& quadrats, const Rows& patch, std::span<const Rows> rings, float dark_land) {
+  [[nodiscard]] bool is_shaded(const Quadrat& land) const {
+    return land.colour[nir] < threshold::cloud_dimming * (land.cover == Quadrat::Cover::bare ? bare : plants);
+  }
+
+  float bare = 0;
+  float plants = 0;
+};
+
+bool is_shadow_within(const Quadrats& quadrats, const Rows& patch, std::span<const Rows> rings, SunlitLand land,
+                      const std::vector<bool>& is_shallow) {
   const KeyColour shaded = quadrats.median_colour(patch);
   Rows sunlit;
   double shaded_land = 0;
@@ -29,12 +44,13 @@ bool is_shadow_within(const Quadrats& quadrats, const Rows& patch, std::span<con
   for (const std::size_t at : rings.front()) {
     const Quadrat& other = quadrats.all[at];
     if (other.is_land() || other.cover == Quadrat::Cover::none) ++all;
-    if (other.is_land()) ++(other.colour[nir] < dark_land ? shaded_land : sunlit_land);
+    if (other.is_land()) ++(land.is_shaded(other) ? shaded_land : sunlit_land);
   }
   for (const std::size_t at : rings.back()) {
     const Quadrat& other = quadrats.all[at];
     if (other.is_water()) ++all;
-    if (other.is_water() && other.colour[green] > threshold::sunlit_around_cloud * shaded[green]) sunlit.push_back(at);
+    if (other.is_water() && !is_shallow[at] && other.colour[green] > threshold::sunlit_around_cloud * shaded[green])
+      sunlit.push_back(at);
   }
   if (sunlit.empty() || sunlit_land > threshold::most_sunlit_shore * all) return false;
   if (static_cast<double>(sunlit.size()) + shaded_land < threshold::least_cloud_outline * all) return false;
@@ -72,11 +88,15 @@ void add_penumbra(const Quadrats& quadrats, std::span<const Rows> rings, Rows& p
 
 }  // namespace
 
-Rows find_cloud_shadows(const Quadrats& quadrats) {
+Rows find_cloud_shadows(const Quadrats& quadrats, const Rows& shallows) {
   const Rows water = quadrats.where(&Quadrat::is_water);
 
   if (water.empty()) return {};
-  const float usual_land = land_nir(quadrats, quadrats.where(&Quadrat::is_land));
+  SunlitLand usual_land;
+  usual_land.raise_to(quadrats, quadrats.where(&Quadrat::is_land));
+  std::vector<bool> is_shallow(quadrats.all.size());
+  for (const std::size_t at : shallows) is_shallow[at] = true;
+  const double most_shaded = threshold::most_water_shaded * static_cast<double>(water.size());
   const int reach = std::max(2, quadrats.across(threshold::penumbra_m));
   const auto side = static_cast<std::size_t>(std::max(3, quadrats.across(threshold::narrowest_cloud_m)));
 
@@ -93,11 +113,12 @@ Rows find_cloud_shadows(const Quadrats& quadrats) {
     for (const std::size_t at : water) is_dark[at] = quadrats.all[at].colour[green] < level;
     for (Rows& patch : connected_patches(std::move(is_dark), quadrats.window)) {
       const bool is_known = std::ranges::any_of(patch, [&](std::size_t at) { return is_shadow[at]; });
-      if (patch.size() < side * side || is_known) continue;
+      if (patch.size() < side * side || static_cast<double>(patch.size()) > most_shaded || is_known) continue;
       const std::vector<Rows> rings = rings_around(patch, quadrats.window, 3 * reach);
       // The shadow may cover most of the image's land, or all of the land nearby.
-      const float dark_land = threshold::cloud_dimming * std::max(usual_land, land_nir(quadrats, rings.back()));
-      if (!is_shadow_within(quadrats, patch, std::span(rings).first(static_cast<std::size_t>(reach)), dark_land))
+      SunlitLand land = usual_land;
+      land.raise_to(quadrats, rings.back());
+      if (!is_shadow_within(quadrats, patch, std::span(rings).first(static_cast<std::size_t>(reach)), land, is_shallow))
         continue;
       add_bank_shadow(quadrats, rings, patch);
       add_penumbra(quadrats, rings_around(patch, quadrats.window, 3 * reach), patch);

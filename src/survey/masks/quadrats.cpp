@@ -22,6 +22,8 @@ constexpr std::size_t cover_count = 6;
 Cover cover_of(const CellSpectra& cells, std::size_t cell, GlintCeilings glint, float shadow, float ndwi_min) {
   if (!cells.has_data(cell)) return Cover::none;
   const CellSpectra::Bands& floors = cells.floors;
+  const bool is_thick = ndwi_min > -1 && is_thick_with_algae(floors[green][cell], floors[red][cell], floors[nir][cell]);
+  if (is_thick) return Cover::plants;
   if (glint.is_covered() || ndwi(floors[green][cell], floors[nir][cell]) > ndwi_min) {
     if (cells.inside[cell] == 0) return Cover::bare;
     if (glint.is_covered()) return Cover::glinted;
@@ -85,6 +87,10 @@ void find_ground(const CellSpectra& cells, const std::array<Rows, cover_count>& 
 bool is_plant(float green, float red, float nir) {
   if (nir < threshold::least_plant_nir) return false;
   return nir > threshold::plant_nir_to_red * red || green > threshold::plant_green_to_red * red;
+}
+
+bool is_thick_with_algae(float green, float red, float nir) {
+  return nir > std::max({threshold::thick_scum_nir, green, threshold::plant_nir_to_red * red});
 }
 
 Quadrats::Quadrats(Window cells, int cell_step, double cell_m)

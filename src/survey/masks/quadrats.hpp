@@ -14,6 +14,9 @@ using KeyColour = std::array<float, CellSpectra::band_count>;
 /// Whether a colour that is not water's is that of something green and living.
 bool is_plant(float green, float red, float nir);
 
+/// Whether a colour is too thick with algae to be mapped as water, though it may pass the water index of an outline.
+bool is_thick_with_algae(float green, float red, float nir);
+
 /// A square of a few cells.
 struct Quadrat {
   /// `glinted` and `shaded` are water that cannot be seen. `bare` is land without plants, and water outside the

@@ -25,6 +25,10 @@ int cell_step(const Grid& grid) {
   return static_cast<int>(std::max(least_step, std::round(threshold::cell_m / std::sqrt(grid.pixel.area_m2))));
 }
 
+bool is_scum(float green, float red, float nir, Flags flags) {
+  return (flags & flag::not_water) != 0 ? is_plant(green, red, nir) : is_thick_with_algae(green, red, nir);
+}
+
 }  // namespace
 
 Surface::Surface(const Image& image, const Outline* outline, const SceneStatistics& statistics,
@@ -99,7 +103,7 @@ void Surface::find_steps(const Preprocessing& preprocessing) {
 
 /// Each finding is taken out of the water before the next is sought.
 void Surface::find_zones(const Preprocessing& preprocessing, const KeyBands& key) {
-  const Rows shadows = find_cloud_shadows(quadrats_);
+  const Rows shadows = find_cloud_shadows(quadrats_, find_shallows(quadrats_));
   if (preprocessing.shadow == Masking::mask) add_zone(shadows, flag::cloud_shadow);
   for (const std::size_t at : shadows) {
     if (quadrats_.all[at].is_water()) quadrats_.all[at].cover = Quadrat::Cover::shaded;
@@ -110,6 +114,7 @@ void Surface::find_zones(const Preprocessing& preprocessing, const KeyBands& key
     std::erase_if(too_bright, [&](std::size_t at) { return light_.glint_of(at) <= threshold::most_broad_glint; });
     add_zone(too_bright, flag::glint);
   }
+  // Without the glint, more of the bottom shows.
   if (preprocessing.shallow == Masking::mask) add_zone(find_shallows(quadrats_), flag::shallow);
 }
 
@@ -140,8 +145,7 @@ void Surface::mark(Window window, const KeyPixels& pixels, std::span<Flags> flag
     for (std::size_t at = window.index(window.x, y); const Limits& limits : line) {
       Flags found = limits.zones & ~flag::scum;
       if (green[at] < limits.shadow) found |= flag::shadow;
-      if ((limits.zones & flag::scum) != 0 && (flags[at] & flag::not_water) != 0 &&
-          is_plant(green[at], red[at], nir[at])) {
+      if ((limits.zones & flag::scum) != 0 && is_scum(green[at], red[at], nir[at], flags[at])) {
         flags[at] = (flags[at] & ~flag::not_water) | flag::scum;
       } else if (green[at] > limits.glint.green || nir[at] > limits.glint.nir) {
         flags[at] = (flags[at] & ~flag::not_water) | flag::glint;

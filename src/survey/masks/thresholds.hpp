@@ -111,6 +111,8 @@ inline constexpr double least_broad_glint = 0.002;
 inline constexpr float most_broad_glint = 0.03F;
 /// As evidence of them, only light counts that raises blue by this share of itself.
 inline constexpr double least_blue_share = 0.5;
+/// Where blue follows that light by less than this slope, the light is a dense bloom's.
+inline constexpr double least_blue_slope = 0.35;
 /// Below this ratio in the similarity spectrum, a camera's bands cannot tell them from the water.
 inline constexpr double least_red_edge_to_nir = 1.5;
 /// So much of them shows whether the red edge is calibrated too low, down to this gain.
@@ -135,6 +137,8 @@ inline constexpr double penumbra_m = 10;
 inline constexpr float sunlit_around_cloud = 1.25F;
 inline constexpr double least_cloud_outline = 0.65;
 inline constexpr double most_sunlit_shore = 0.15;
+/// A dark patch with more of the water than this is the lake, within a brighter rim.
+inline constexpr double most_water_shaded = 0.5;
 /// It leaves less than these shares of green, or of the land's near-infrared, and of the water's blue and
 /// near-infrared.
 inline constexpr float cloud_dimming = 0.72F;
@@ -156,10 +160,12 @@ inline constexpr float most_red_per_nir = 10;
 
 /// Algae have at least this green, and these many times the water's and their own blue. Leaves have a higher ratio of
 /// near-infrared to green.
-inline constexpr float least_scum_green = 0.08F;
+inline constexpr float least_scum_green = 0.06F;
 inline constexpr float scum_green_to_water = 1.15F;
 inline constexpr float scum_green_to_blue = 1.2F;
 inline constexpr float most_scum_nir_to_green = 3.5F;
+/// Above this near-infrared, it is scum even if it passes the water index.
+inline constexpr float thick_scum_nir = 0.13F;
 inline constexpr std::size_t fewest_scum_quadrats = 3;
 /// Shares of what surrounds a patch: the least that is water, and the most that is the same plants outside the outline.
 inline constexpr double least_scum_on_water = 0.15;

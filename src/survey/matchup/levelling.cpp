@@ -58,8 +58,8 @@ struct GroundChange {
   [[nodiscard]] bool changes_colour() const {
     return std::ranges::any_of(colour, [&](const Median& band) { return band.exceeds(tolerance.colour); });
   }
-  [[nodiscard]] bool changes_brightness() const { return brightness.exceeds(tolerance.brightness); }
   [[nodiscard]] bool is_none() const { return !changes_brightness() && !changes_colour(); }
+  [[nodiscard]] bool changes_brightness() const { return brightness.exceeds(tolerance.brightness); }
 };
 
 std::optional<GroundChange> change_of(const Ground& reference, const GroundSpectra& seen, bool of_plants,
@@ -88,6 +88,8 @@ Ground median_ground(Ground ground, std::span<const GroundSpectra> seen, std::si
         if (p < flight.size() && !flight[p].empty()) values.push_back(std::log(flight[p][band]));
       }
       if (values.size() < fewest_flights) break;
+      // Midway between two calibrations, neither would seem far off.
+      if (values.size() % 2 == 0) values.pop_back();
       ground.points[p].reflectance.push_back(
           static_cast<float>(std::round(std::exp(quantile(values, 0.5)) * steps_in_one) / steps_in_one));
     }
@@ -106,14 +108,20 @@ LevelFactors level_to(const Ground& reference, const GroundSpectra& seen, LevelT
   const auto bare = change_of(reference, seen, false, tolerance);
   if (!bare || !bare->is_sure()) return {};
   const auto plants = change_of(reference, seen, true, tolerance);
-  if (bare->is_none() || (plants && plants->is_sure() && plants->is_none())) return {.is_checked = true};
+  // A camera's fault changes the plants too. They have changes of their own, so half as much is enough.
+  const bool has_witness = plants && plants->is_sure();
+  const bool changes_brightness =
+      bare->changes_brightness() && (!has_witness || plants->brightness.value / bare->brightness.value > 0.5);
+  const bool changes_colour = bare->changes_colour() && (!has_witness || plants->changes_colour());
+  // Where both kinds of ground have changed, each in its own way, nothing is known.
+  if (!changes_brightness && !changes_colour) return {.is_checked = bare->is_none() || (plants && plants->is_none())};
 
   // Three decimals, so that the factors that are reported are the very ones that are used.
   constexpr double steps_in_one = 1000;
   LevelFactors factors{.is_checked = true};
-  const double brightness = bare->changes_brightness() ? bare->brightness.value : 0;
+  const double brightness = changes_brightness ? bare->brightness.value : 0;
   for (const auto [nm, colour] : std::views::zip(reference.wavelengths_nm, bare->colour)) {
-    const double change = brightness + (bare->changes_colour() ? colour.value : 0);
+    const double change = brightness + (changes_colour ? colour.value : 0);
     if (std::abs(change) > largest_change) return {};
     factors.bands.push_back({nm, std::round(std::exp(change) * steps_in_one) / steps_in_one});
   }
@@ -136,14 +144,10 @@ void FlightLeveller::add(std::size_t flight, const Scene& scene) {
 
 FlightLeveller::Result FlightLeveller::finish() const {
   const Ground shared = median_ground(ground_, seen_, 2);
-  // Of two flights, each is only half of their difference from the median.
-  const bool is_pair = std::ranges::count_if(seen_, [](const GroundSpectra& flight) { return !flight.empty(); }) == 2;
-  const LevelTolerance tolerance =
-      is_pair ? LevelTolerance{tolerance_.brightness / 2, tolerance_.colour / 2} : tolerance_;
   Result result;
   std::vector<GroundSpectra> levelled = seen_;
   for (GroundSpectra& flight : levelled) {
-    const LevelFactors& factors = result.factors.emplace_back(level_to(shared, flight, tolerance));
+    const LevelFactors& factors = result.factors.emplace_back(level_to(shared, flight, tolerance_));
     for (std::vector<float>& spectrum : flight) factors.apply(spectrum, ground_.wavelengths_nm);
   }
   result.ground = median_ground(ground_, levelled, 1);

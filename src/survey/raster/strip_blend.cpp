@@ -32,7 +32,7 @@ Window overlaps_of(std::span<const Strip> strips, const Strip& own) {
 /// The darker pixels of a cell, which glint leaves alone, or NaN if a pixel of its sample is missing.
 float level_in(std::span<const float> values, Window window, Window cell) {
   constexpr int samples_across = 5;
-  std::array<float, samples_across * samples_across> samples{};
+  std::array<float, std::size_t{samples_across} * samples_across> samples{};
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const int x = cell.x + static_cast<int>(i % samples_across) * (cell.width - 1) / (samples_across - 1);
     const int y = cell.y + static_cast<int>(i / samples_across) * (cell.height - 1) / (samples_across - 1);

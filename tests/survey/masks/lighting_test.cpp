@@ -98,6 +98,15 @@ TEST_CASE("a front, a plume and a bloom are left exactly as they are", "[masks]"
   }
 }
 
+TEST_CASE("a dense bloom is as flat in near-infrared as glint, and is left alone", "[masks]") {
+  constexpr Spectrum added{0.002, 0.02, 0.004, 0.025, 0.02};
+  const Masked masked(noisy([&](int x, int y, int band) {
+    return lake(x, y, band) +
+           added.at(static_cast<std::size_t>(band)) * std::exp(-std::pow(std::hypot(x - 160, y - 150) / 80, 2));
+  }));
+  CHECK(count_of(masked, flag::deglinted) == 0);
+}
+
 TEST_CASE("broad glint and reflected sky are removed, and what is too bright for that is masked", "[masks]") {
   const auto glinted = [](double most, double exponent) {
     return Masked(noisy([=](int x, int y, int band) {
@@ -135,6 +144,20 @@ TEST_CASE("a cloud's shadow is masked, and clear water against a sunlit shore is
   }
   CHECK(count_of(darkened(true, 40, 0.5), flag::cloud_shadow) > 3000);
   CHECK(count_of(darkened(false, 40, 0.5), flag::cloud_shadow) == 0);
+}
+
+TEST_CASE("neither clear water along a bare bank nor the deep water within a pale rim is a cloud's shadow", "[masks]") {
+  constexpr Spectrum bank{0.085, 0.13, 0.17, 0.22, 0.26};
+  const auto cloud_in = [&](const std::function<Spectrum(int, double)>& lake_at) {
+    return count_of(Masked(noisy([&](int x, int y, int band) {
+                      const double offshore_m = std::min({x - 30, 290 - x, y - 30, 210 - y}) / 2.0;
+                      if (offshore_m < -4) return leaf(band);
+                      return (offshore_m < 0 ? bank : lake_at(x, offshore_m)).at(static_cast<std::size_t>(band));
+                    })),
+                    flag::cloud_shadow);
+  };
+  CHECK(cloud_in([](int x, double) { return water_reflectance({15, x < 220 ? 12.0 : 5.0, 0.8}); }) == 0);
+  CHECK(cloud_in([&](int, double m) { return shallow_reflectance({15, 6, 0.8}, 0.1 * m, bank); }) == 0);
 }
 
 TEST_CASE("a bottom that shows along the shore is masked, and sediment or algae along it are not", "[masks]") {

@@ -46,6 +46,20 @@ TEST_CASE("scum is a class of its own, against a wooded bank or afloat, with an 
              near(3600, 0.08));
 }
 
+TEST_CASE("scum is found however the grid falls on the outline, if it passes the water index, and if it fills the lake",
+          "[masks]") {
+  for (const int over : {1, 2, 3})
+    CHECK_THAT(
+        scum_found(
+            algae, [=](int x, int y) { return x >= 20 - over && x < 70 && y >= 20 - over && y < 140 + over; }, true),
+        near(6000, 0.03));
+  const auto is_in_lake = [](int x, int y) { return std::max(std::abs(x - 79.5), std::abs(y - 79.5)) < 60; };
+  CHECK_THAT(scum_found(
+                 {0.05, 0.15, 0.06, 0.22, 0.25}, [&](int x, int y) { return is_in_lake(x, y) && x < 50; }, true),
+             near(3600, 0.03));
+  CHECK_THAT(scum_found(algae, is_in_lake, true), near(14'400, 0.03));
+}
+
 TEST_CASE("banks, overhanging trees, a headland within the outline and a wooded island are not scum", "[masks]") {
   const bool has_outline = GENERATE(true, false);
   INFO(has_outline);
@@ -54,6 +68,7 @@ TEST_CASE("banks, overhanging trees, a headland within the outline and a wooded 
   CHECK(scum_found(leaves, [](int x, int y) { return x >= 20 && x < 50 && y >= 20 && y < 50; }, has_outline, 0.3) == 0);
   const auto is_on_island = [](int x, int y) { return std::hypot(x - 80, y - 80) < 15; };
   CHECK(scum_found(leaves, is_on_island, false) == 0);
+  CHECK(scum_found(leaves, is_on_island, has_outline, 0.3) == 0);
   CHECK(scum_found({0.03, 0.06, 0.03, 0.2, 0.42}, is_on_island, false, 0.3) == 0);
 }
 

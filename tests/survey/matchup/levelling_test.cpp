@@ -57,7 +57,7 @@ struct Seasons {
     report = run_project(folder.write("project.toml", toml), {}, folder / "out").report;
   }
 
-  MapResult map_later(const Day& day, const PreprocessingChanges& changes = {}) {
+  [[nodiscard]] MapResult map_later(const Day& day, const PreprocessingChanges& changes = {}) const {
     const MapOptions options{
         .image = write_image(folder / "later.tif", flight_on(day)), .preprocessing = changes, .extrapolate = true};
     return map_to_file(load_model(folder / "out/models/chla.json"), options, folder / "later_chla.tif");
@@ -86,6 +86,7 @@ TEST_CASE("wet soil and growing plants level nothing, and without bare ground th
           "[matchup]") {
   Seasons seasons;
   CHECK(seasons.map_later({.soil = 0.7}).factors.state() == "checked");
+  CHECK(seasons.map_later({.soil = 0.7, .leaves = 1.1}).factors.state() == "unchecked");
   CHECK(seasons.map_later({.leaves = 1.3, .has_bare_ground = false}).factors.state() == "unchecked");
   const Path project = seasons.folder.write("later.toml", "models = 'out/models'\n[[flights]]\nimage = 'later.tif'\n");
   write_image(seasons.folder / "later.tif", flight_on({.gains = {1.01, 1, 1, 1, 1}, .has_bare_ground = false}));
