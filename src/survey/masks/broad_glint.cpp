@@ -96,8 +96,13 @@ float glint_on_clearest(const Quadrats& quadrats, const Rows& water, const Separ
   return static_cast<float>(std::max(0.0, -quantile(std::move(parts), threshold::darkest_water_share)));
 }
 
-/// The slope of blue on the surface's light, allowing for the water's own, by least squares.
-double blue_slope(const Quadrats& quadrats, const Rows& water, const auto& surface_part) {
+/// The slopes of blue on the surface's light and on the water's own, both in near-infrared, by least squares.
+struct BlueSlopes {
+  double surface = 1;
+  double own = 0;
+};
+
+BlueSlopes blue_slopes(const Quadrats& quadrats, const Rows& water, const auto& surface_part) {
   std::vector<double> surface;
   std::vector<double> own;
   std::vector<double> blues;
@@ -111,7 +116,34 @@ double blue_slope(const Quadrats& quadrats, const Rows& water, const auto& surfa
   own = centred(own);
   const double overlap = dot(own, own) > 0 ? dot(surface, own) / dot(own, own) : 0;
   for (std::size_t i = 0; i < surface.size(); ++i) surface[i] -= overlap * own[i];
-  return dot(surface, surface) > 0 ? dot(surface, blues) / dot(surface, surface) : 1;
+  BlueSlopes slopes;
+  if (dot(surface, surface) > 0) slopes.surface = dot(surface, blues) / dot(surface, surface);
+  if (dot(own, own) > 0) slopes.own = dot(own, blues) / dot(own, own) - overlap * slopes.surface;
+  return slopes;
+}
+
+/// The sun's glint lies on one side of an image, and the brightest sky may lie on another. So the sky's share is fitted
+/// around each quadrat, and is the image's `usual_share` where there is too little light to tell.
+std::vector<float> sky_parts(const Quadrats& quadrats, std::span<const float> amounts, const Separation& separation,
+                             double blue_per_own, double sky_in_blue, double usual_share) {
+  std::vector<float> products(amounts.size());
+  std::vector<float> squares(amounts.size());
+  for (const std::size_t at : quadrats.where(&Quadrat::is_water)) {
+    const KeyColour& colour = quadrats.all[at].colour;
+    const double over_white =
+        separation.rise(colour, blue) - amounts[at] - blue_per_own * (separation.rise(colour, nir) - amounts[at]);
+    products[at] = static_cast<float>(amounts[at] * over_white / sky_in_blue);
+    squares[at] = amounts[at] * amounts[at];
+  }
+  const int reach = quadrats.across(threshold::sky_reach_m);
+  products = box_mean(std::move(products), quadrats.window, reach);
+  squares = box_mean(std::move(squares), quadrats.window, reach);
+  constexpr double prior = threshold::least_broad_glint * threshold::least_broad_glint;
+  std::vector<float> parts(amounts.size());
+  for (std::size_t at = 0; at < parts.size(); ++at)
+    parts[at] = amounts[at] *
+                static_cast<float>(std::clamp((products[at] + prior * usual_share) / (squares[at] + prior), 0.0, 1.0));
+  return parts;
 }
 
 /// Each quadrat of water takes the median of the water around it, which keeps an edge. Others take that of the nearest.
@@ -138,7 +170,7 @@ std::vector<float> smoothed(const std::vector<float>& amounts, const Rows& water
 /// Whether enough of the water has it over some width, and in blue too.
 bool shows_glint(const Quadrats& quadrats, const Rows& water, const Separation& separation) {
   const auto by_ratios = [&](const KeyColour& colour) { return std::max(0.0, separation.by_ratios(colour)); };
-  if (blue_slope(quadrats, water, by_ratios) < threshold::least_blue_slope) return false;
+  if (blue_slopes(quadrats, water, by_ratios).surface < threshold::least_blue_slope) return false;
   std::vector<float> sure(quadrats.all.size(), NAN);
   for (const std::size_t at : water) {
     const KeyColour& colour = quadrats.all[at].colour;
@@ -151,8 +183,10 @@ bool shows_glint(const Quadrats& quadrats, const Rows& water, const Separation& 
 
 }  // namespace
 
-float BroadGlint::share_at(double nm) const {
-  return static_cast<float>(std::pow(nir_nm / nm, exponent) * (nm == red_edge_nm ? red_edge_gain : 1));
+GlintShares GlintSpectrum::at(const BandInfo& band) const {
+  const double nm = band.wavelength_nm.value_or(nir_nm);
+  const double gain = nm == red_edge_nm ? red_edge_gain : 1;
+  return {static_cast<float>(gain), static_cast<float>(gain * (std::pow(nir_nm / nm, threshold::sky_exponent) - 1))};
 }
 
 BroadGlint find_broad_glint(const Quadrats& quadrats, const KeyBands& key) {
@@ -161,15 +195,15 @@ BroadGlint find_broad_glint(const Quadrats& quadrats, const KeyBands& key) {
     return band.and_then([](const BandInfo& one) { return one.wavelength_nm; }).value_or(0);
   };
   if (!key.red_edge || water.empty()) return {};
-  BroadGlint glint{.nir_nm = nm_of(key.nir), .red_edge_nm = nm_of(key.red_edge)};
+  GlintSpectrum spectrum{.nir_nm = nm_of(key.nir), .red_edge_nm = nm_of(key.red_edge)};
   const float dark_nir = quadrats.quantile_of(water, nir, threshold::darkest_water_share);
   Separation separation{.clearest = quadrats.median_colour(quadrats.where(
                             [&](const Quadrat& one) { return one.is_water() && one.colour[nir] <= dark_nir; })),
-                        .water_ratio = similarity_spectrum(nm_of(key.red_edge)) / similarity_spectrum(glint.nir_nm)};
+                        .water_ratio = similarity_spectrum(nm_of(key.red_edge)) / similarity_spectrum(spectrum.nir_nm)};
   if (separation.water_ratio < threshold::least_red_edge_to_nir) return {};
-  glint.red_edge_gain = red_edge_gain(quadrats, water, separation);
-  separation.water_ratio *= glint.red_edge_gain;
-  separation.surface_ratio = glint.red_edge_gain;
+  spectrum.red_edge_gain = red_edge_gain(quadrats, water, separation);
+  separation.water_ratio *= spectrum.red_edge_gain;
+  separation.surface_ratio = spectrum.red_edge_gain;
   const Separation nominal = separation;
   fit_water_ratio(quadrats, water, separation);
 
@@ -177,17 +211,19 @@ BroadGlint find_broad_glint(const Quadrats& quadrats, const KeyBands& key) {
   const float on_clearest = glint_on_clearest(quadrats, water, nominal);
   for (float& value : separation.clearest) value -= on_clearest;
 
-  if (key.blue) {
-    const auto surface_part = [&](const KeyColour& colour) { return separation.surface_part(colour); };
-    const double slope = std::max(1.0, blue_slope(quadrats, water, surface_part));
-    glint.exponent = std::min(threshold::bluest_sky, std::log(slope) / std::log(glint.nir_nm / nm_of(key.blue)));
-    // The two ratios must stay apart.
-    separation.surface_ratio = std::min<double>(glint.share_at(nm_of(key.red_edge)),
-                                                std::lerp(separation.surface_ratio, separation.water_ratio, 0.25));
-  }
+  const std::array bands = key.of_cells();
+  const double sky_in_blue = spectrum.at(bands[blue]).sky;
+  const auto surface_part = [&](const KeyColour& colour) { return separation.surface_part(colour); };
+  const BlueSlopes slopes = blue_slopes(quadrats, water, surface_part);
+  const double sky_share = key.blue ? std::clamp((slopes.surface - 1) / sky_in_blue, 0.0, 1.0) : 0;
+  // The two ratios must stay apart.
+  separation.surface_ratio = std::min<double>(spectrum.at(bands[red_edge]).of(1, static_cast<float>(sky_share)),
+                                              std::lerp(separation.surface_ratio, separation.water_ratio, 0.25));
+
   std::vector<float> amounts(quadrats.all.size(), NAN);
-  for (const std::size_t at : water) amounts[at] = static_cast<float>(separation.surface_part(quadrats.all[at].colour));
-  glint.amounts = smoothed(amounts, water, quadrats.window);
+  for (const std::size_t at : water) amounts[at] = static_cast<float>(surface_part(quadrats.all[at].colour));
+  BroadGlint glint{smoothed(amounts, water, quadrats.window), std::vector<float>(amounts.size()), spectrum};
+  if (key.blue) glint.from_sky = sky_parts(quadrats, glint.amounts, separation, slopes.own, sky_in_blue, sky_share);
   return glint;
 }
 

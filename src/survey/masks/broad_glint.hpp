@@ -10,18 +10,30 @@ namespace limno {
 // separated with the near-infrared similarity spectrum (Ruddick et al. 2005, 2006), relative to the image's darkest
 // water.
 
-struct BroadGlint {
-  /// For each quadrat, what is added in near-infrared. Empty where too little is.
-  std::vector<float> amounts;
+/// What the surface adds at one wavelength, for each unit that it adds in near-infrared.
+struct GlintShares {
+  float white = 1;
+  /// What the sky's part adds beyond that.
+  float sky = 0;
+
+  [[nodiscard]] float of(float amount, float from_sky) const { return white * amount + sky * from_sky; }
+};
+
+struct GlintSpectrum {
   double nir_nm = 0;
   double red_edge_nm = 0;
   /// Below 1 where the red edge is calibrated too low.
   double red_edge_gain = 1;
-  /// It is 0 for the sun's white light, and higher for the sky's blue.
-  double exponent = 0;
 
-  /// How many times that amount is added at a wavelength.
-  [[nodiscard]] float share_at(double nm) const;
+  [[nodiscard]] GlintShares at(const BandInfo& band) const;
+};
+
+struct BroadGlint {
+  /// For each quadrat, what is added in near-infrared, and the part of that which has the sky's blue. Both are empty
+  /// where too little is added.
+  std::vector<float> amounts;
+  std::vector<float> from_sky;
+  GlintSpectrum spectrum;
 };
 
 /// Finds none without a red edge.

@@ -67,12 +67,14 @@ void LightCorrection::set_gains(std::vector<float> gains, Quadrats& quadrats) {
 
 void LightCorrection::set_glint(BroadGlint glint, const KeyBands& key, Quadrats& quadrats) {
   if (glint.amounts.empty()) return;
-  glint_ = Field(std::exchange(glint.amounts, {}), quadrats.window);
-  spectrum_ = std::move(glint);
+  glint_ = Field(std::move(glint.amounts), quadrats.window);
+  sky_ = Field(std::move(glint.from_sky), quadrats.window);
+  spectrum_ = glint.spectrum;
   const Rows water = quadrats.where(&Quadrat::is_water);
   for (std::size_t band = 0; const BandInfo& info : key.of_cells()) {
-    const float share = spectrum_.share_at(info.wavelength_nm.value_or(spectrum_.nir_nm));
-    for (const std::size_t at : water) quadrats.all[at].colour.at(band) -= share * glint_of(at);
+    const GlintShares shares = spectrum_.at(info);
+    for (const std::size_t at : water)
+      quadrats.all[at].colour.at(band) -= shares.of(glint_.values[at], sky_.values[at]);
     ++band;
   }
 }
@@ -80,10 +82,10 @@ void LightCorrection::set_glint(BroadGlint glint, const KeyBands& key, Quadrats&
 /// A quadrat that an edge crosses holds pixels of both sides. Each takes the correction, among those nearby, that
 /// brings it to the quadrat's own corrected colour.
 void LightCorrection::sharpen(const Quadrats& quadrats, const Target& target, int y, std::span<float> gains,
-                              std::span<float> glints) const {
+                              std::span<float> glints, std::span<const float> skies) const {
   const Window window = target.window;
   const int side = quadrats.side_pixels;
-  const float green_share = spectrum_.share_at(target.bands[target.green].wavelength_nm.value_or(1));
+  const GlintShares in_green = spectrum_.at(target.bands[target.green]);
   for (int column = window.x / side; column * side < window.x + window.width; ++column) {
     const std::size_t at = quadrats.window.index(column, y / side);
     const bool gain_steps = !gain_.values.empty() && gain_.highs[at] > threshold::abrupt_gain * gain_.lows[at];
@@ -96,8 +98,8 @@ void LightCorrection::sharpen(const Quadrats& quadrats, const Target& target, in
       const float green = (*target.reflectance)[window.index(x, y), target.green];
       const float nir = (*target.reflectance)[window.index(x, y), target.nir];
       if (gain_steps)
-        gains[i] =
-            between((wanted[CellSpectra::green] + green_share * glints[i]) / green, gain_.lows[at], gain_.highs[at]);
+        gains[i] = between((wanted[CellSpectra::green] + in_green.of(glints[i], skies[i])) / green, gain_.lows[at],
+                           gain_.highs[at]);
       if (glint_steps)
         glints[i] = between(nir * gains[i] - wanted[CellSpectra::nir], glint_.lows[at], glint_.highs[at]);
     }
@@ -107,10 +109,11 @@ void LightCorrection::sharpen(const Quadrats& quadrats, const Target& target, in
 void LightCorrection::apply(const Quadrats& quadrats, const Target& target) const {
   const Window window = target.window;
   const auto width = static_cast<std::size_t>(window.width);
-  std::vector<float> shares;
-  for (const BandInfo& band : target.bands) shares.push_back(spectrum_.share_at(band.wavelength_nm.value_or(1)));
+  std::vector<GlintShares> shares;
+  for (const BandInfo& band : target.bands) shares.push_back(spectrum_.at(band));
   std::vector<float> gains(width);
   std::vector<float> glints(width);
+  std::vector<float> skies(width);
   for (int y = window.y; y < window.y + window.height; ++y) {
     const std::size_t first = window.index(window.x, y);
     const std::span<Flags> flags = target.flags.subspan(first, width);
@@ -118,18 +121,19 @@ void LightCorrection::apply(const Quadrats& quadrats, const Target& target) cons
     std::ranges::fill(gains, 1.0F);
     gain_.fill(quadrats, {window.x, y}, gains);
     glint_.fill(quadrats, {window.x, y}, glints);
-    sharpen(quadrats, target, y, gains, glints);
+    sky_.fill(quadrats, {window.x, y}, skies);
+    sharpen(quadrats, target, y, gains, glints, skies);
     for (std::size_t x = 0; x < width; ++x) {
       if (flags[x] & flag::masked) {
         gains[x] = 1;
-        glints[x] = 0;
+        glints[x] = skies[x] = 0;
       }
       if (std::abs(gains[x] - 1) > least_flagged_gain) flags[x] |= flag::relit;
       if (glints[x] > least_flagged_glint) flags[x] |= flag::deglinted;
     }
     for (std::size_t band = 0; band < shares.size(); ++band) {
       float* values = target.reflectance->column(band).data() + first;
-      for (std::size_t x = 0; x < width; ++x) values[x] = values[x] * gains[x] - shares[band] * glints[x];
+      for (std::size_t x = 0; x < width; ++x) values[x] = values[x] * gains[x] - shares[band].of(glints[x], skies[x]);
     }
   }
 }

@@ -41,13 +41,13 @@ class LightCorrection {
     std::vector<float> highs;
   };
 
-  void sharpen(const Quadrats& quadrats, const Target& target, int y, std::span<float> gains,
-               std::span<float> glints) const;
+  void sharpen(const Quadrats& quadrats, const Target& target, int y, std::span<float> gains, std::span<float> glints,
+               std::span<const float> skies) const;
 
   Field gain_;
   Field glint_;
-  /// For its spectrum alone.
-  BroadGlint spectrum_;
+  Field sky_;
+  GlintSpectrum spectrum_;
 };
 
 }  // namespace limno

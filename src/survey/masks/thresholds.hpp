@@ -125,8 +125,9 @@ inline constexpr double flattest_plume = 1.35;
 inline constexpr double blue_variation = 0.003;
 /// The similarity spectrum holds up to this reflectance of the water itself. At twice as much nothing is removed.
 inline constexpr double most_turbid_nir = 0.018;
-/// The highest exponent of wavelength in what is removed.
-inline constexpr double bluest_sky = 1.8;
+/// Reflected sky falls as this power of the wavelength. Its share of what is removed is fitted within this distance.
+inline constexpr double sky_exponent = 1.8;
+inline constexpr double sky_reach_m = 16;
 
 // A cloud's shadow.
 
