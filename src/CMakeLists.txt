@@ -28,10 +28,12 @@ limno_embed_folder(limno_serve dashboard_files ${CMAKE_CURRENT_SOURCE_DIR}/monit
 
 # The survey: from imagery and lab samples to maps and a report
 limno_module(survey/raster USES geo spectra LINKS GDAL::GDAL hwy::hwy_contrib ${isal_library} HOT)
+limno_module(survey/frames USES raster LINKS GDAL::GDAL TIFF::TIFF Eigen3::Eigen HOT)
+limno_module(survey/mosaic USES frames LINKS Eigen3::Eigen HOT)
 limno_module(survey/masks USES raster LINKS Eigen3::Eigen hwy::hwy_contrib HOT)
 limno_module(survey/calibrate USES raster table)
-limno_module(survey/simulate USES raster table)
-limno_module(survey/inspect USES masks table model)
+limno_module(survey/simulate USES frames table LINKS TIFF::TIFF)
+limno_module(survey/inspect USES masks mosaic table model)
 limno_module(survey/samples USES standards model)
 limno_module(survey/matchup USES samples masks)
 limno_module(survey/learn USES model LINKS Eigen3::Eigen ${json} ${xgboost_library} ${lightgbm_library} ${svm_library} HOT)
@@ -52,7 +54,7 @@ limno_module(survey/comparison USES training report LINKS ${json})
 limno_embed(limno_comparison comparison_body survey/comparison/comparison.html)
 limno_embed(limno_comparison classes_body survey/comparison/classes.html)
 # A project reads its buoys from the monitor's store, which is the one tie between the halves.
-limno_module(survey/project USES training report simulate store LINKS ${json} ${toml})
+limno_module(survey/project USES training report mosaic simulate store LINKS ${json} ${toml})
 
 # How people and programs reach both
 limno_module(interfaces/commands USES project comparison calibrate inspect serve LINKS ${json})

@@ -96,6 +96,7 @@ std::string example_of(const Command& command) {
       {"demo", ""},
       {"run", "project.toml -o results"},
       {"inspect", "lab.xlsx"},
+      {"mosaic", "/media/card -o flight.tif"},
       {"calibrate", "flight.tif --panels panels.gpkg -o reflectance.tif"},
       {"match", "flight.tif --samples lab.xlsx -o matchups.csv"},
       {"fit", "matchups.csv --target chla -o chla.json"},

@@ -15,6 +15,7 @@ struct FitOptions;
 Command demo_command();
 Command run_project_command();
 Command inspect_command();
+Command mosaic_command();
 Command calibrate_command();
 Command match_command();
 Command fit_command();

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <variant>
 
+#include "commands/card_summary.hpp"
 #include "commands/class_summary.hpp"
 #include "commands/definitions.hpp"
 #include "commands/model_summary.hpp"
@@ -17,7 +18,7 @@
 namespace limno {
 namespace {
 
-constexpr Option file_input = input("file", "FILE", "An image, a table or a model");
+constexpr Option file_input = input("file", "FILE", "An image, a memory card, a table or a model");
 constexpr std::size_t most_bands_shown = 24;
 
 std::string problem_lines(const std::vector<Message>& problems) {
@@ -103,6 +104,14 @@ std::string summary_text(const TableInspection& table) {
          problem_lines(table.problems);
 }
 
+std::string summary_text(const CardInspection& card) {
+  const std::string wrote =
+      card.picture.empty()
+          ? ""
+          : line(fmt::format("Wrote {}: more pictures are a darker blue, and gaps are red", card.picture.string()));
+  return card_text(card.flight, card.coverage) + wrote + problem_lines(card.problems);
+}
+
 std::string summary_text(const Model& model) { return model_text(model); }
 std::string summary_text(const Classifier& classifier) { return classifier_text(classifier); }
 
@@ -114,6 +123,13 @@ JsonOut summary_json(const Model& model) {
 
 JsonOut problem_entries(const std::vector<Message>& problems) {
   return list_of(problems, [](const Message& problem) { return problem.worded(); });
+}
+
+JsonOut summary_json(const CardInspection& card) {
+  JsonOut json{{"kind", "card"}};
+  json.update(card_entry(card.flight, card.coverage));
+  json["problems"] = problem_entries(card.problems);
+  return json;
 }
 
 JsonOut band_entry(const BandSummary& band) {
@@ -184,7 +200,8 @@ Summary run(const Arguments& arguments, const Job& job) {
                                .table = spectra_table_options_from(arguments),
                                .water = arguments.path(option::water),
                                .preprocessing = preprocessing_from(arguments).over({}),
-                               .picture = arguments.path(option::output)};
+                               .picture = arguments.path(option::output),
+                               .card = mosaic_options_from(arguments)};
   const auto summarised = [&](auto&& inspection) {
     if constexpr (requires { inspection.problems; }) {
       for (Message& problem : inspection.problems) problem = problem.spelled(job.wording);
@@ -192,8 +209,7 @@ Summary run(const Arguments& arguments, const Job& job) {
     Summary summary = summary_of(summary_text(inspection), summary_json(inspection));
     if constexpr (requires { inspection.picture; }) {
       if (inspection.picture.empty())
-        summary.text += line(phrase("For a quick-look of the image and its masks, add {}", option::output("look.png"))
-                                 .worded(job.wording));
+        summary.text += line(phrase("For a quick-look, add {}", option::output("look.png")).worded(job.wording));
     }
     return summary;
   };
@@ -205,11 +221,11 @@ Summary run(const Arguments& arguments, const Job& job) {
 Command inspect_command() {
   Command command{
       .name = "inspect",
-      .purpose = "Show how limno reads an image, a table or a model",
+      .purpose = "Show how limno reads an image, a memory card, a table or a model",
       .inputs = {file_input},
       .options = {option::output.described("LOOK.png", "Draw an image and its masks"), option::crs, option::spectra},
       .run = run};
-  return command.take(scene_options()).take(sheet_options);
+  return command.take(scene_options()).take(sheet_options).take(card_options);
 }
 
 }  // namespace limno

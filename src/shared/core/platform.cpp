@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <link.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -153,6 +154,13 @@ bool platform::ScratchFile::write(std::span<const std::uint8_t> bytes, std::uint
 
 bool platform::ScratchFile::read(std::span<char> bytes, std::uint64_t offset) const {
   return pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)) == std::ssize(bytes);
+}
+
+std::shared_ptr<const void> platform::ScratchFile::map(std::uint64_t offset, std::size_t bytes) const {
+  const std::size_t before = offset % static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  void* start = mmap(nullptr, before + bytes, PROT_READ, MAP_SHARED, descriptor_, static_cast<off_t>(offset - before));
+  if (start == MAP_FAILED) return nullptr;
+  return {static_cast<const char*>(start) + before, [=](const void*) { munmap(start, before + bytes); }};
 }
 
 bool platform::ScratchFile::clear() const { return ftruncate(descriptor_, 0) == 0; }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -66,6 +67,9 @@ class ScratchFile {
   [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
   [[nodiscard]] bool write(std::span<const std::uint8_t> bytes, std::uint64_t offset) const;
   [[nodiscard]] bool read(std::span<char> bytes, std::uint64_t offset) const;
+  /// A part of it, of which only the pages that are touched take memory, and only while the pointer lives. Null on
+  /// failure.
+  [[nodiscard]] std::shared_ptr<const void> map(std::uint64_t offset, std::size_t bytes) const;
   /// Frees its space.
   [[nodiscard]] bool clear() const;
 

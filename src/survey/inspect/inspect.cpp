@@ -126,6 +126,19 @@ TableInspection inspect_table(const Path& path, const TableOptions& options) {
   return result;
 }
 
+CardInspection inspect_card(const Path& folder, const InspectOptions& options, const Job& job) {
+  MosaicOptions card = options.card;
+  card.folders = {folder};
+  CardInspection result{.flight = place_flight(card, job), .picture = options.picture};
+  result.coverage = coverage_of(result.flight);
+  result.problems = result.flight.warnings();
+  if (options.picture.empty()) return result;
+  Staging staging(options.picture.parent_path());
+  write_file(staging.add(options.picture.filename()), png_bytes(result.coverage.picture));
+  staging.commit();
+  return result;
+}
+
 /// JSON that is not GeoJSON is taken for a model, so that a damaged one is reported as such.
 bool is_model(const Path& path) {
   std::array<char, 4096> start{};
@@ -140,6 +153,7 @@ bool is_model(const Path& path) {
 Inspection inspect(const Path& path, const InspectOptions& options, const Job& job) {
   if (!options.picture.empty() && casefold(options.picture.extension().string()) != ".png")
     fail_usage("the quick-look is a PNG. End its name with .png");
+  if (is_card(path)) return inspect_card(path, options, job);
   const std::string extension = casefold(path.extension().string());
   // GDAL would open some CSV files as grids of points.
   const bool is_text = extension == ".csv" || extension == ".tsv" || extension == ".txt";

@@ -4,6 +4,7 @@
 
 #include "core/job.hpp"
 #include "model/model_file.hpp"
+#include "mosaic/coverage.hpp"
 #include "raster/image.hpp"
 #include "table/columns.hpp"
 
@@ -48,7 +49,15 @@ struct TableInspection {
   std::vector<Message> problems;
 };
 
-using Inspection = std::variant<ImageInspection, TableInspection, Model, Classifier>;
+struct CardInspection {
+  PlacedFlight flight;
+  Coverage coverage;
+  /// Where the coverage was drawn, or empty.
+  Path picture;
+  std::vector<Message> problems;
+};
+
+using Inspection = std::variant<CardInspection, ImageInspection, TableInspection, Model, Classifier>;
 
 struct InspectOptions {
   ImageOptions image;
@@ -57,6 +66,7 @@ struct InspectOptions {
   Preprocessing preprocessing;
   /// Where to write an image's quick-look as a PNG, or empty.
   Path picture;
+  MosaicOptions card;
 };
 
 /// `limno inspect`: how limno reads an image, a table or a model.

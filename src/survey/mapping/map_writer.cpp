@@ -222,6 +222,11 @@ std::expected<ModelSelection, Message> select_model_with_skill(const MapTask& ta
                                                                const MapInput& input) {
   ModelSelection selection = select_model_for_flight(*task.model, options, input.scene);
   std::ranges::for_each(selection.warnings, task.warn);
+  if (!selection.flight && input.scene.image().is_relative()) {
+    return std::unexpected(message_at(Code::unknown_scale, input.name(),
+                                      "its values are only relative, so only a model that learned from its own samples "
+                                      "can map it. Sample it, or make the mosaic again with a panel"));
+  }
   if (selection.submodel->validation.verdict == Verdict::no_skill && !options.force)
     return std::unexpected(refuse_no_skill(*task.model, selection));
   if (!selection.flight && input.scene.preprocessing().calibration == Correcting::correct)

@@ -59,6 +59,7 @@ MatchedFlight open_flight(const Flight& given, const MatchOptions& options, cons
   const auto [name, date] = identify(given);
   MatchedFlight flight{.name = name, .date = date};
   const auto opened = attempt([&] {
+    if (given.failure) fail(*given.failure);
     const Scene scene(given.image, given.image_options, given.water, options.preprocessing);
     std::ranges::for_each(scene.warnings(), job.warn);
     flight.wavelengths_nm = wavelengths_of(scene.image().spectral_bands());
@@ -279,6 +280,20 @@ void level_flights(const MatchOptions& options, FlightLeveller& leveller, std::v
   }
 }
 
+/// A cell of a mosaic is the mean of several views, whose errors of position partly cancel, so half of one view's
+/// serves.
+MatchOptions allowing_for_positions(MatchOptions options) {
+  constexpr double widest_m = 10;
+  for (const Flight& flight : options.flights) {
+    if (!options.widens_radius) break;
+    const double error_m =
+        attempt([&] { return Image(flight.image, flight.image_options).position_error_m(); }).value_or(0);
+    options.preprocessing.radius_m =
+        std::max(options.preprocessing.radius_m, std::min(widest_m, std::floor(error_m / 2)));
+  }
+  return options;
+}
+
 /// A quantile is recorded only if some flight's footprints used it.
 Preprocessing as_applied(const Preprocessing& asked, std::span<const MatchedFlight> flights) {
   const auto uses_it = [&](const MatchedFlight& flight) {
@@ -295,6 +310,7 @@ MatchOptions match_options_from(const Arguments& arguments) {
   return {.samples = arguments.path(option::samples),
           .table = table_options_from(arguments),
           .preprocessing = preprocessing_from(arguments).over(MatchOptions().preprocessing),
+          .widens_radius = !arguments.has(option::radius),
           .max_days = arguments.number_or_default<int>(option::max_days)};
 }
 
@@ -309,7 +325,8 @@ std::vector<MatchedFlight> open_flights(const MatchOptions& options, const Job& 
   return flights;
 }
 
-MatchResult match_sheet(const Table& sheet, const MatchOptions& options, const Job& job) {
+MatchResult match_sheet(const Table& sheet, const MatchOptions& given, const Job& job) {
+  const MatchOptions options = allowing_for_positions(given);
   const Columns columns(sheet, options.table.units);
   std::ranges::for_each(columns.warnings(), job.warn);
   for (std::size_t column = 0; column < columns.size(); ++column) columns.require_plausible(column);

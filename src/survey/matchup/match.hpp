@@ -24,6 +24,8 @@ struct Flight {
   Path water;
   /// Set where other samples have levelled it already.
   std::optional<LevelFactors> factors;
+  /// Why its image could not be made.
+  std::optional<Message> failure;
 };
 
 struct MatchOptions {
@@ -31,6 +33,8 @@ struct MatchOptions {
   Path samples;
   TableOptions table;
   Preprocessing preprocessing{.radius_m = option::radius.usual(), .quantile = dark_quantile};
+  /// Whether the radius may grow to allow for the error of a mosaic's positions.
+  bool widens_radius = true;
   /// The most days between a sample and its flight.
   int max_days = static_cast<int>(option::max_days.usual());
   /// A flight that cannot be read then gets its failure, and its samples are left out.
@@ -73,7 +77,7 @@ struct MatchResult {
 MatchResult match_samples(const MatchOptions& options, const Job& job = {});
 
 /// Does what `match_samples` does, for a sheet that is already read.
-MatchResult match_sheet(const Table& sheet, const MatchOptions& options, const Job& job);
+MatchResult match_sheet(const Table& sheet, const MatchOptions& given, const Job& job);
 /// The flights as matching would give them, where there are no samples.
 std::vector<MatchedFlight> open_flights(const MatchOptions& options, const Job& job);
 

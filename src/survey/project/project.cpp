@@ -41,8 +41,11 @@ std::optional<Time> read_time(const Section& section, std::optional<Date> date) 
 void read_flights(const Section& top, const Arguments& shared, Project& project) {
   for (const Section& section : top.listed_sections("flights", keys_of(flight_options(), "time"))) {
     const Arguments given = read_options(section, flight_options()).over(shared);
-    if (given.path(option::image).empty())
-      section.reject("this flight has no image. Add a line such as image = \"flight.tif\"");
+    const Path frames = given.path(option::frames);
+    if (given.path(option::image).empty() && frames.empty())
+      section.reject(R"(this flight has no image. Add a line such as image = "flight.tif", or frames = "card")");
+    if (given.has(option::image) && !frames.empty())
+      section.reject("this flight has both image and frames. Give one of them");
     project.match.flights.push_back({.image = given.path(option::image),
                                      .name = given.text(option::flight),
                                      .date = given.date(option::date),
@@ -50,6 +53,10 @@ void read_flights(const Section& top, const Arguments& shared, Project& project)
                                      .water = given.path(option::water)});
     project.flight_notes.push_back(
         {.time = read_time(section, given.date(option::date)), .season = given.text(option::season)});
+    if (frames.empty()) continue;
+    MosaicOptions& mosaic = project.flight_notes.back().frames.emplace(mosaic_options_from(given));
+    mosaic.folders = {frames};
+    if (given.number(option::resolution) > 0) mosaic.resolution_m = given.number(option::resolution);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/time.hpp"
 #include "matchup/match.hpp"
+#include "mosaic/mosaic_options.hpp"
 #include "options/project.hpp"
 #include "training/fit.hpp"
 
@@ -17,6 +18,8 @@ inline constexpr int project_format_version = 1;
 struct FlightNotes {
   std::optional<Time> time;
   std::string season;
+  /// Set for a flight that starts from its raw frames.
+  std::optional<MosaicOptions> frames;
 };
 
 /// A project file, as docs/project-file.md specifies it.

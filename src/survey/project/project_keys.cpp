@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "core/toml_section.hpp"
+#include "mosaic/mosaic_options.hpp"
 #include "options/general.hpp"
 #include "options/grading.hpp"
 #include "options/project.hpp"
@@ -75,7 +76,8 @@ std::vector<Option> project_options() {
 }
 
 std::vector<Option> flight_options() {
-  std::vector<Option> options{option::image, option::flight, option::date, option::season};
+  std::vector<Option> options{option::image, option::frames, option::flight, option::date, option::season};
+  options.append_range(card_options);
   options.append_range(image_keys());
   return options;
 }

@@ -191,6 +191,7 @@ ProjectModels prepare_models(const Project& project, WorkCache& cache, const Job
   std::vector<ProjectModel> models = load_models(project);
   MatchOptions options = project.match;
   options.skip_failed_flights = true;
+  options.widens_radius = options.widens_radius && models.empty();
   if (!models.empty()) options.preprocessing = project.preprocessing.over(models.front().model.preprocessing);
   const auto has_other_resolution = [&](const ProjectModel& one) {
     return project.preprocessing.over(one.model.preprocessing).resolution_m != options.preprocessing.resolution_m;

@@ -9,17 +9,11 @@
 #include "geo/features.hpp"
 #include "model/explain.hpp"
 #include "project/flight_maps.hpp"
+#include "project/flight_mosaics.hpp"
 #include "project/project_keys.hpp"
 
 namespace limno {
 namespace {
-
-/// A user's name for something, as one safe part of a file name.
-std::string slug(const std::string& name) {
-  std::string words = join(words_of(name), "-");
-  std::erase(words, '%');
-  return words.empty() ? "unnamed" : words;
-}
 
 /// All but the images and outlines, which are listed as they are mapped.
 void list_inputs(const Project& project, InputFiles& inputs) {
@@ -104,7 +98,8 @@ SurveyResults run_survey(const Project& project, Staging& staging, WorkCache& ca
     job.warn(spelled);
   };
 
-  const ProjectModels prepared = prepare_models(project, cache, recording);
+  const Project with_images = with_mosaics(project, cache, recording);
+  const ProjectModels prepared = prepare_models(with_images, cache, recording);
   results.sample_count = prepared.sample_count;
   results.matched_count = prepared.matchups.records.size();
   results.fitted = prepared.fitted;
@@ -126,10 +121,10 @@ SurveyResults run_survey(const Project& project, Staging& staging, WorkCache& ca
 
   for (const std::size_t position : order) {
     const MatchedFlight& matched = prepared.flights[position];
-    SurveyFlight& flight = results.flights.emplace_back(describe_flight(project, position, matched));
+    SurveyFlight& flight = results.flights.emplace_back(describe_flight(with_images, position, matched));
     const auto mapped = attempt([&] {
       if (matched.failure) fail(*matched.failure);
-      return map_flight(project, project.match.flights[position], matched.name, prepared.models, cache, inputs,
+      return map_flight(project, with_images.match.flights[position], matched.name, prepared.models, cache, inputs,
                         recording);
     });
     if (!mapped) {

@@ -89,6 +89,8 @@ std::vector<Message> Image::warnings() const {
   return warnings;
 }
 
+double Image::position_error_m() const { return parse_double(raster_.metadata(position_error_item)).value_or(0); }
+
 Grid Image::grid() const {
   const std::optional<Placement>& placement = raster_.placement();
   if (!placement)
@@ -114,7 +116,7 @@ std::vector<BandInfo> Image::labelled_bands() const {
 
 std::vector<BandInfo> Image::spectral_bands() const {
   std::vector<BandInfo> spectral = labelled_bands();
-  if (raster_.holds_radiance())
+  if (raster_.metadata(quantity_item) == "radiance")
     fail_at(Code::unknown_scale, name(), "the image holds radiance. Make it reflectance with limno calibrate and {}",
             option::panels);
   if (std::ranges::any_of(spectral, [](const BandInfo& band) { return !band.scale; })) {

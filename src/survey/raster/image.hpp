@@ -23,6 +23,9 @@ class Image {
   [[nodiscard]] std::string format() const { return raster_.format(); }
   [[nodiscard]] std::optional<Date> date() const { return raster_.date(); }
   [[nodiscard]] bool is_georeferenced() const { return raster_.placement().has_value(); }
+  [[nodiscard]] bool is_relative() const { return raster_.metadata(quantity_item) == relative_quantity; }
+  /// 0 unless the file states it.
+  [[nodiscard]] double position_error_m() const;
   [[nodiscard]] bool is_convolved() const { return !responses_.empty(); }
   /// What was assumed of the bands, and where the user's word on them disagrees with the file's.
   [[nodiscard]] std::vector<Message> warnings() const;

@@ -21,8 +21,12 @@ struct Storage {
 
 inline constexpr int max_bands = 5000;
 
-/// The metadata item in which `calibrate` says what its output holds.
+/// The metadata item in which `calibrate` and `mosaic` say what their output holds.
 inline constexpr const char* quantity_item = "LIMNO_QUANTITY";
+/// Reflectance times an unknown factor.
+inline constexpr const char* relative_quantity = "relative reflectance";
+/// The item in which `mosaic` gives the error of its positions, in metres.
+inline constexpr const char* position_error_item = "POSITION_ERROR_M";
 
 /// One raster that GDAL opens. Any number of threads may read it.
 class RasterFile {
@@ -44,7 +48,7 @@ class RasterFile {
   /// An item of the file's, and the unit of its first band. Either is empty where there is none.
   [[nodiscard]] std::string metadata(const char* key) const;
   [[nodiscard]] std::string unit() const;
-  [[nodiscard]] bool holds_radiance() const { return metadata(quantity_item) == "radiance"; }
+
   /// Nothing unless it is georeferenced.
   [[nodiscard]] std::optional<Placement> placement() const;
 

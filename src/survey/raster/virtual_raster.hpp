@@ -25,7 +25,8 @@ class VirtualRaster {
   [[nodiscard]] Storage storage() const;
   [[nodiscard]] std::string format() const;
   [[nodiscard]] std::optional<Date> date() const;
-  [[nodiscard]] bool holds_radiance() const { return parts_.front().file->holds_radiance(); }
+  /// An item of the first file's, or nothing.
+  [[nodiscard]] std::string metadata(const char* key) const { return parts_.front().file->metadata(key); }
 
   /// As RasterFile's.
   [[nodiscard]] Matrix read(Window window, std::span<const BandInfo> bands) const;

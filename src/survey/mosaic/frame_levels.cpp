@@ -1,0 +1,228 @@
+#include "mosaic/frame_levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <ranges>
+#include <utility>
+
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+#include "core/statistics.hpp"
+
+namespace limno {
+namespace {
+
+/// The flat field's terms, and last the glint's.
+constexpr std::size_t flat_terms = 7;
+constexpr std::size_t shared_terms = flat_terms + 1;
+constexpr std::size_t glint_term = flat_terms;
+using Terms = std::array<float, shared_terms>;
+
+/// What is expected of each before the views are seen, as a standard deviation. A slope across the picture can pass for
+/// one in the water unless the flight turns, so it is held tighter.
+constexpr std::array<double, shared_terms> term_deviations{0.2, 0.2, 0.03, 0.03, 0.05, 0.03, 0.05, 0.2};
+constexpr double gain_deviation = 0.03;
+/// Of one view's logarithm. It is far more than its noise, since neighbouring views err together.
+constexpr double view_deviation = 0.15;
+/// A view that is this far from the others counts half.
+constexpr double outlying = 0.06;
+
+constexpr double points_across_picture = 16;
+constexpr float least_reflectance = 0.001F;
+
+std::array<float, flat_terms> flat_field_terms(float x, float y) {
+  // Without their means over the picture, so that its mean keeps the calibration.
+  const float radial = (x * x + y * y) / 2;
+  return {radial - 1.0F / 3, radial * radial - 7.0F / 45, x, y, x * x - y * y, x * y, x * x * y * y - 1.0F / 9};
+}
+
+/// Glint under the sparkle rises with it, ever more slowly.
+float glint_shape(float sparkle) {
+  constexpr float bend = 0.05F;
+  return sparkle / (1 + sparkle / bend);
+}
+
+double log_gain(const std::vector<double>& parameters, std::size_t capture,
+                const std::array<float, flat_terms>& terms) {
+  double sum = parameters[shared_terms + capture];
+  for (std::size_t term = 0; term < flat_terms; ++term) sum += parameters[term] * terms[term];
+  return sum;
+}
+
+struct TieView {
+  std::pair<long, long> point;
+  std::size_t capture = 0;
+  View view;
+};
+
+/// A capture's views of the points of a lattice.
+std::vector<TieView> tie_views(const PlacedFlight& flight, const BlockStore& store, std::size_t capture,
+                               double spacing_m) {
+  const Viewer viewer(flight, capture, store);
+  const std::array corners = flight.footprint(capture);
+  const auto [west, east] = std::ranges::minmax(corners, {}, &Point::x);
+  const auto [south, north] = std::ranges::minmax(corners, {}, &Point::y);
+  std::vector<TieView> views;
+  for (long row = std::lround(south.y / spacing_m); row <= std::lround(north.y / spacing_m); ++row) {
+    for (long column = std::lround(west.x / spacing_m); column <= std::lround(east.x / spacing_m); ++column) {
+      const auto view = viewer.at({static_cast<double>(column) * spacing_m, static_cast<double>(row) * spacing_m});
+      if (view && view->weight > 0) views.push_back({{row, column}, capture, *view});
+    }
+  }
+  return views;
+}
+
+/// One band's problem, linearised at some parameters.
+class Linearised {
+ public:
+  /// The views of one point are together, and `starts` has where each point's begin and the last one's end.
+  Linearised(std::span<const TieView> views, const Rows& starts, std::size_t band,
+             const std::vector<double>& parameters, bool is_robust)
+      : views_(views), starts_(&starts) {
+    for (const auto& [point, capture, view] : views) {
+      const auto flat = flat_field_terms(view.across, view.down);
+      const double levelled = view.reflectance.at(band) * std::exp(-log_gain(parameters, capture, flat));
+      const double water = levelled - parameters[glint_term] * glint_shape(view.sparkle);
+      Terms& terms = terms_.emplace_back();
+      std::ranges::copy(flat, terms.begin());
+      terms[glint_term] = static_cast<float>(glint_shape(view.sparkle) / std::max<double>(least_reflectance, water));
+      logs_.push_back(std::log(std::max<double>(least_reflectance, water)));
+      // The fit must see the edges and the glint that a mosaic avoids.
+      weights_.push_back(water > least_reflectance ? std::pow(view.weight, 0.25) / (view_deviation * view_deviation)
+                                                   : 0);
+    }
+    std::vector<double> residuals = logs_;
+    centre(residuals);
+    const double scale = is_robust ? outlying : 4 * outlying;
+    for (std::size_t i = 0; i < residuals.size(); ++i) weights_[i] /= 1 + std::pow(residuals[i] / scale, 2);
+  }
+
+  /// The right side of the normal equations, without the prior.
+  [[nodiscard]] std::vector<double> gradient(std::size_t size) const { return gathered(logs_, size); }
+
+  /// Their matrix times a step.
+  [[nodiscard]] std::vector<double> times(const std::vector<double>& step) const {
+    std::vector<double> changes(views_.size());
+    for (std::size_t i = 0; i < changes.size(); ++i)
+      changes[i] =
+          std::inner_product(terms_[i].begin(), terms_[i].end(), step.begin(), step[shared_terms + views_[i].capture]);
+    return gathered(std::move(changes), step.size());
+  }
+
+  /// Roughly their diagonal.
+  void add_diagonal(std::vector<double>& diagonal) const {
+    for (std::size_t i = 0; i < terms_.size(); ++i) {
+      for (std::size_t term = 0; term < shared_terms; ++term)
+        diagonal[term] += weights_[i] * terms_[i][term] * terms_[i][term];
+      diagonal[shared_terms + views_[i].capture] += weights_[i];
+    }
+  }
+
+ private:
+  /// Takes each point's weighted mean from its views, which is what leaves its water free.
+  void centre(std::vector<double>& values) const {
+    for (const auto [from, to] : *starts_ | std::views::pairwise) {
+      double sum = 0;
+      double total = 0;
+      for (std::size_t i = from; i < to; ++i) {
+        sum += weights_[i] * values[i];
+        total += weights_[i];
+      }
+      for (std::size_t i = from; total > 0 && i < to; ++i) values[i] -= sum / total;
+    }
+  }
+
+  [[nodiscard]] std::vector<double> gathered(std::vector<double> values, std::size_t size) const {
+    centre(values);
+    std::array<double, shared_terms> shared{};
+    std::vector<double> sums(size);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double weighted = weights_[i] * values[i];
+      for (std::size_t term = 0; term < shared_terms; ++term) shared[term] += weighted * terms_[i][term];
+      sums[shared_terms + views_[i].capture] += weighted;
+    }
+    std::ranges::copy(shared, sums.begin());
+    return sums;
+  }
+
+  std::span<const TieView> views_;
+  const Rows* starts_;
+  std::vector<Terms> terms_;
+  std::vector<double> logs_;
+  std::vector<double> weights_;
+};
+
+/// One step of Gauss-Newton, by preconditioned conjugate gradients, which need no matrix.
+void improve(const Linearised& problem, const std::vector<double>& precisions, std::vector<double>& parameters) {
+  constexpr int most_iterations = 60;
+  constexpr double tolerance = 1e-6;
+  const std::size_t size = parameters.size();
+  std::vector<double> diagonal = precisions;
+  problem.add_diagonal(diagonal);
+  std::vector<double> residual = problem.gradient(size);
+  for (std::size_t i = 0; i < size; ++i) residual[i] -= precisions[i] * parameters[i];
+  std::vector<double> direction(size);
+  std::vector<double> scaled(size);
+  double first = 0;
+  double previous = 0;
+  for (int iteration = 0; iteration < most_iterations; ++iteration) {
+    std::ranges::transform(residual, diagonal, scaled.begin(), std::divides());
+    const double error = dot(residual, scaled);
+    if (iteration == 0) first = error;
+    if (error <= tolerance * first) return;
+    for (std::size_t i = 0; i < size; ++i)
+      direction[i] = scaled[i] + (iteration == 0 ? 0 : error / previous * direction[i]);
+    previous = error;
+    std::vector<double> product = problem.times(direction);
+    for (std::size_t i = 0; i < size; ++i) product[i] += precisions[i] * direction[i];
+    const double length = error / dot(direction, product);
+    for (std::size_t i = 0; i < size; ++i) {
+      parameters[i] += length * direction[i];
+      residual[i] -= length * product[i];
+    }
+  }
+}
+
+}  // namespace
+
+FrameLevels::FrameLevels(const PlacedFlight& flight, const BlockStore& store, const std::vector<bool>& is_lost) {
+  const std::size_t captures = flight.poses.size();
+  const double spacing_m =
+      flight.pixel_m * flight.shots.flight.front().first().lens.frame.width / points_across_picture;
+  std::vector<std::vector<TieView>> by_capture(captures);
+  parallel_for(captures, [&](std::size_t capture) {
+    if (!is_lost[capture]) by_capture[capture] = tie_views(flight, store, capture, spacing_m);
+  });
+  std::vector<TieView> views;
+  for (std::vector<TieView>& own : by_capture) views.append_range(std::exchange(own, {}));
+  std::ranges::stable_sort(views, {}, &TieView::point);
+  Rows starts{0};
+  for (std::size_t i = 1; i <= views.size(); ++i) {
+    if (i == views.size() || views[i].point != views[i - 1].point) starts.push_back(i);
+  }
+
+  std::vector<double> precisions(shared_terms + captures, 1 / (gain_deviation * gain_deviation));
+  std::ranges::transform(term_deviations, precisions.begin(),
+                         [](double deviation) { return 1 / (deviation * deviation); });
+  parameters_.assign(flight.wavelengths_nm().size(), std::vector<double>(precisions.size()));
+  parallel_for(parameters_.size(), [&](std::size_t band) {
+    constexpr int rounds = 3;
+    for (int round = 0; round < rounds; ++round) {
+      check_interrupt();
+      improve(Linearised(views, starts, band, parameters_[band], round > 0), precisions, parameters_[band]);
+      parameters_[band][glint_term] = std::clamp(parameters_[band][glint_term], 0.0, 1.0);
+    }
+  });
+}
+
+void FrameLevels::correct(std::size_t capture, View& view) const {
+  const auto flat = flat_field_terms(view.across, view.down);
+  for (std::size_t band = 0; band < parameters_.size(); ++band) {
+    const std::vector<double>& own = parameters_[band];
+    view.reflectance[band] = view.reflectance[band] * std::exp(static_cast<float>(-log_gain(own, capture, flat))) -
+                             static_cast<float>(own[glint_term]) * glint_shape(view.sparkle);
+  }
+}
+
+}  // namespace limno

@@ -1,0 +1,162 @@
+#include <catch2/generators/catch_generators.hpp>
+#include <cmath>
+
+#include "core/parallel.hpp"
+#include "core/statistics.hpp"
+#include "core/text.hpp"
+#include "inspect/inspect.hpp"
+#include "mosaic/mosaic.hpp"
+#include "project/run.hpp"
+#include "simulate/raw_frames.hpp"
+#include "support/check.hpp"
+#include "support/masked.hpp"
+#include "support/survey.hpp"
+
+namespace limno {
+namespace {
+
+constexpr Point islet{50, 70};
+
+Spectrum scaled(Spectrum spectrum, double factor) {
+  for (double& value : spectrum) value *= factor;
+  return spectrum;
+}
+
+/// The east is a quarter brighter in every band, which is just what levelling might take for the light.
+Spectrum lake(Point point) {
+  if (std::hypot(point.x - islet.x, point.y - islet.y) < 5) return leaves;
+  return scaled(water_reflectance({15, 10, 0.8}), point.x + 0.2 * point.y > 105 ? 1.25 : 1);
+}
+
+FramePlan small_plan() { return {.size_m = {40, 30}, .overlap = 0.6}; }
+
+/// A mosaic's values, by metres east and south of the plan's corner.
+struct Mosaic {
+  Mosaic(const FramePlan& plan, const std::function<Spectrum(Point)>& surface) : corner(plan.corner) {
+    write_raw_frames(folder / "card/DCIM/100MEDIA", plan, surface);
+  }
+
+  MosaicResult make(MosaicOptions options = {}) {
+    options.folders = {folder / "card"};
+    MosaicResult result = mosaic_to_file(options, folder / "flight.tif", warnings.job());
+    const Image image(folder / "flight.tif", {});
+    grid = image.grid();
+    values = image.read(image.whole(), image.spectral_bands());
+    return result;
+  }
+
+  [[nodiscard]] double at(Point point, std::size_t band) const {
+    const Point pixel = grid.placement.to_pixel({corner.x + point.x, corner.y - point.y});
+    return values[grid.whole().index(static_cast<int>(pixel.x), static_cast<int>(pixel.y)), band];
+  }
+
+  Point corner;
+  Folder folder;
+  Warnings warnings;
+  Grid grid{.placement = Placement{Crs::none()}};
+  Matrix values;
+};
+
+}  // namespace
+
+TEST_CASE("simulated frames give the water's reflectance, in its place and with its front", "[mosaic]") {
+  const Seed seed = GENERATE(0, 1);
+  Mosaic mosaic({.seed = seed}, lake);
+  const MosaicResult result = mosaic.make();
+  CHECK(mosaic.warnings.text.empty());
+  CHECK(result.coverage.gap_ha == 0);
+  std::array<std::vector<double>, 5> errors;
+  std::array<std::vector<double>, 2> sides;
+  Point land_sum;
+  double land_cells = 0;
+  for (const auto [x, y] : lattice_within({0, 0, 160, 120}, 1)) {
+    const Point point{x + 0.5, y + 0.5};
+    const double from_front = point.x + 0.2 * point.y - 105;
+    if (mosaic.at(point, 4) > 0.2) {
+      land_sum = {land_sum.x + point.x, land_sum.y + point.y};
+      ++land_cells;
+    }
+    if (std::abs(from_front) < 6 || std::hypot(point.x - islet.x, point.y - islet.y) < 11) continue;
+    for (std::size_t band = 0; band < errors.size(); ++band)
+      errors.at(band).push_back(std::abs(mosaic.at(point, band) / lake(point).at(band) - 1));
+    sides.at(from_front > 0 ? 1 : 0).push_back(mosaic.at(point, 1));
+  }
+  for (std::size_t band = 0; band < errors.size(); ++band) {
+    INFO("band " << band);
+    CHECK(mean(errors.at(band)) < 0.05);
+  }
+  CHECK(quantile(errors[1], 0.95) < 0.05);
+  CHECK(mean(sides[1]) / mean(sides[0]) - 1 > 0.9 * 0.25);
+  CHECK(std::hypot(land_sum.x / land_cells - islet.x, land_sum.y / land_cells - islet.y) <
+        result.flight.position_error_m);
+}
+
+TEST_CASE("features of the land line the captures up", "[mosaic]") {
+  const auto fields = [](Point point) {
+    return scaled(leaves,
+                  0.5 + 0.6 * chance(static_cast<int>(point.x / 2.5 + 100), static_cast<int>(point.y / 2.5 + 100)));
+  };
+  Mosaic mosaic({.size_m = {50, 40}}, fields);
+  const MosaicResult result = mosaic.make({.resolution_m = 0.5});
+  CHECK(result.tied > 20);
+  CHECK(result.spread < 0.08);
+}
+
+TEST_CASE("a frame that is cut short, missing or without GPS costs its capture alone, and is named", "[mosaic]") {
+  Mosaic mosaic(small_plan(), lake);
+  const std::size_t whole = mosaic.make().flight.shots.flight.size();
+  const Path media = mosaic.folder / "card/DCIM/100MEDIA";
+  std::filesystem::resize_file(media / "DJI_0023.TIF", 50'000);
+  std::filesystem::remove(media / "DJI_0055.TIF");
+  std::string bytes = read_file(media / "DJI_0071.TIF", 1);
+  bytes.replace(bytes.find("GpsLatitude"), 3, "Old");
+  write_file(media / "DJI_0071.TIF", bytes);
+  write_file(media / "._DJI_0011.TIF", "a Mac's companion");
+  CHECK(mosaic.make().flight.shots.flight.size() == whole - 3);
+  CHECK_THAT(mosaic.warnings.text, ContainsSubstring("DJI_0023.TIF is left out: it is cut short") &&
+                                       ContainsSubstring("DJI_0051 is left out: it has 450, 560, 650, 730 nm") &&
+                                       ContainsSubstring("DJI_0071 is left out: it has no GPS") &&
+                                       !ContainsSubstring("._"));
+  CHECK_THROWS_WITH(mosaic.make({.water_level_m = 400}), ContainsSubstring("not above the water"));
+  CHECK_THROWS_WITH(mosaic_to_file({.folders = {media}}, media / "DJI_0011.TIF"), ContainsSubstring("DJI_0011.TIF"));
+}
+
+TEST_CASE("a mosaic is the same on any number of threads, and inspect shows a gap in the card", "[mosaic]") {
+  Mosaic mosaic({.size_m = {90, 70}, .overlap = 0.3}, lake);
+  with_threads(1, [&] { mosaic.make(); });
+  const std::string bytes = mosaic.folder.read("flight.tif");
+  with_threads(3, [&] { mosaic.make(); });
+  CHECK(mosaic.folder.read("flight.tif") == bytes);
+  for (int band = 1; band <= 5; ++band)
+    std::filesystem::remove(mosaic.folder / fmt::format("card/DCIM/100MEDIA/DJI_006{}.TIF", band));
+  const auto card = std::get<CardInspection>(inspect(mosaic.folder / "card", {.picture = mosaic.folder / "look.png"}));
+  CHECK_THAT(card.coverage.gap_ha, near(0.032, 0.5));
+  CHECK(mosaic.folder.read("look.png").starts_with("\x89PNG"));
+}
+
+TEST_CASE("a project starts from frames, and a mosaic without a panel is mapped only with its own samples",
+          "[mosaic]") {
+  const auto chla_at = [](double x) { return 8 + std::max(0.0, x + 20) / 3; };
+  FramePlan plan{.size_m = {90, 30}, .overlap = 0.6, .has_panel = false, .gps_error_m = 0.5};
+  Mosaic mosaic(plan, [&](Point point) { return water_reflectance({chla_at(point.x), 8, 0.8}); });
+  Folder& folder = mosaic.folder;
+  std::string sheet = "id,x,y,chla\n";
+  for (int i = 0; i < 20; ++i)
+    sheet += fmt::format("s{},{},{},{}\n", i, plan.corner.x + 4.5 * i, plan.corner.y - 7 * (i % 4), chla_at(4.5 * i));
+  folder.write("lab.csv", sheet);
+  const Path project = folder.write(
+      "project.toml",
+      "samples = 'lab.csv'\ncrs = 'EPSG:32649'\ntargets = ['chla']\nrecipe = 'bayes-ridge'\n[[flights]]\nframes = "
+      "'card'\n[[flights]]\nframes = 'unplugged'\ndate = 2025-01-01\n");
+  const SurveyResults first = run_project(project, {}, folder / "out").report.survey;
+  CHECK((first.flights.at(0).failure && first.flights.at(1).date == "2025-06-17" &&
+         first.targets.at(0).maps.size() == 1));
+  CHECK_THAT(worded(first.warnings), ContainsSubstring("only relative"));
+  const auto made = std::filesystem::last_write_time(folder / "out/mosaics/card.tif");
+  CHECK(run_project(project, {}, folder / "out").report.survey.mapped == 0);
+  CHECK(std::filesystem::last_write_time(folder / "out/mosaics/card.tif") == made);
+  CHECK_THROWS_WITH(map_to_file(fitted_model(), {.image = folder / "out/mosaics/card.tif"}, folder / "chla.tif"),
+                    ContainsSubstring("only relative"));
+}
+
+}  // namespace limno
