@@ -29,8 +29,8 @@ limno_embed_folder(limno_serve dashboard_files ${CMAKE_CURRENT_SOURCE_DIR}/monit
 # The survey: from imagery and lab samples to maps and a report
 limno_module(survey/raster USES geo spectra LINKS GDAL::GDAL hwy::hwy_contrib ${isal_library} HOT)
 limno_module(survey/frames USES raster LINKS GDAL::GDAL TIFF::TIFF Eigen3::Eigen HOT)
-limno_module(survey/mosaic USES frames LINKS Eigen3::Eigen HOT)
 limno_module(survey/masks USES raster LINKS Eigen3::Eigen hwy::hwy_contrib HOT)
+limno_module(survey/mosaic USES frames masks LINKS Eigen3::Eigen HOT)
 limno_module(survey/calibrate USES raster table)
 limno_module(survey/simulate USES frames table LINKS TIFF::TIFF)
 limno_module(survey/inspect USES masks mosaic table model)

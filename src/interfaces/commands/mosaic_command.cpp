@@ -1,22 +1,46 @@
 #include <cmath>
 
+#include "calibrate/write_calibrated.hpp"
 #include "commands/card_summary.hpp"
 #include "commands/definitions.hpp"
 #include "commands/text_layout.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "mosaic/mosaic.hpp"
 #include "options/imagery.hpp"
+#include "raster/folder.hpp"
+#include "raster/image_options.hpp"
+#include "spectra/bands.hpp"
 
 namespace limno {
 namespace {
 
-constexpr Option folders = input("folders", "FOLDER", "A memory card, or any folders of its raw frames").repeated();
+constexpr Option folders =
+    input("folders", "FOLDER", "A memory card, any folders of its raw frames, or a folder of placed strips").repeated();
 constexpr Option resolution = option::resolution.described("M", "The width of a cell in metres")
                                   .by_default("0.5 or 1, to suit the positions")
                                   .with(&Option::least, 0.001)
                                   .in_group("");
 
+/// Whether the one folder holds images that other software has placed.
+bool holds_strips(const Arguments& arguments) {
+  const std::vector<Path> paths = arguments.paths(folders);
+  if (paths.size() != 1 || !std::filesystem::is_directory(paths.front()) || is_card(paths.front())) return false;
+  return attempt([&] { return !open_folder(paths.front(), image_options_from(arguments)).empty(); }).value_or(false);
+}
+
+Summary blend(const Arguments& arguments, const Job& job) {
+  const Path output = arguments.path(option::output);
+  const std::vector<double> wavelengths =
+      blend_strips(arguments.path(folders), image_options_from(arguments),
+                   {.resolution_m = arguments.number(resolution).value_or(0)}, output, job);
+  return summary_of(
+      line(fmt::format("Wrote {}: the strips at {}, levelled and blended", output.string(), list_bands(wavelengths))),
+      {{"wavelengths_nm", wavelengths}, {"files", JsonOut::array({output.string()})}});
+}
+
 Summary run(const Arguments& arguments, const Job& job) {
+  if (holds_strips(arguments)) return blend(arguments, job);
   MosaicOptions options = mosaic_options_from(arguments);
   options.folders = arguments.paths(folders);
   options.resolution_m = arguments.number(resolution);
@@ -51,7 +75,7 @@ Command mosaic_command() {
       .options = {output_option("OUT.tif", "The mosaic; its views and a picture of its coverage go beside it"),
                   resolution},
       .run = run};
-  return command.take(card_options);
+  return command.take(card_options).take(band_options);
 }
 
 }  // namespace limno

@@ -47,4 +47,17 @@ std::size_t write_calibrated(const Image& image, const std::vector<BandInfo>& ba
   return saturated;
 }
 
+std::vector<double> blend_strips(const Path& folder, const ImageOptions& options, const Preprocessing& preprocessing,
+                                 const Path& output, const Job& job) {
+  const Image image(folder, options, preprocessing);
+  const std::vector<BandInfo> bands = image.spectral_bands();
+  std::ranges::for_each(image.warnings(), job.warn);
+  Staging staging(output.parent_path(), image.files());
+  write_calibrated(
+      image, bands, [](std::size_t, int, std::span<float>) {}, "reflectance", staging.add(output.filename()),
+      job.begin("Blending the strips"));
+  staging.commit();
+  return wavelengths_of(bands);
+}
+
 }  // namespace limno

@@ -15,4 +15,8 @@ using RowChange = std::function<void(std::size_t band, int column, std::span<flo
 std::size_t write_calibrated(const Image& image, const std::vector<BandInfo>& bands, const RowChange& change,
                              const std::string& quantity, const Path& path, const Progress& progress);
 
+/// Writes a folder of strips that are already placed as one image, levelled and blended. Returns its wavelengths.
+std::vector<double> blend_strips(const Path& folder, const ImageOptions& options, const Preprocessing& preprocessing,
+                                 const Path& output, const Job& job);
+
 }  // namespace limno

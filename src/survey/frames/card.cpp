@@ -64,7 +64,9 @@ std::vector<Path> frame_files(std::span<const Path> folders) {
     require_exists(folder);
     if (!fs::is_directory(folder))
       fail_at(Code::wrong_file, folder.string(), "it is not a folder. Give the folder that holds the frames");
-    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied), end;
+    for (fs::recursive_directory_iterator entry(
+             folder, fs::directory_options::skip_permission_denied | fs::directory_options::follow_directory_symlink),
+         end;
          entry != end; ++entry) {
       // A Mac leaves hidden companions and a bin on every card.
       if (entry->path().filename().string().starts_with('.')) {

@@ -4,8 +4,26 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "masks/morphology.hpp"
 
 namespace limno {
+namespace {
+
+/// A block that glint fills has no sparkle of its own, but lies among blocks that have. So each takes a share of the
+/// mean around it.
+std::vector<PixelBlock> with_sparkle_spread(std::vector<PixelBlock> blocks, Window grid) {
+  constexpr int reach = 3;
+  constexpr float own_share = 0.4F;
+  std::vector<float> around(blocks.size());
+  std::ranges::transform(blocks, around.begin(), &PixelBlock::excess);
+  around = box_mean(std::move(around), grid, reach);
+  const std::vector<float> seen = box_mean(std::vector(blocks.size(), 1.0F), grid, reach);
+  for (std::size_t i = 0; i < blocks.size(); ++i)
+    blocks[i].excess = std::lerp(around[i] / seen[i], blocks[i].excess, own_share);
+  return blocks;
+}
+
+}  // namespace
 
 CaptureBlocks::CaptureBlocks(const Capture& capture, int side, std::shared_ptr<const PixelBlock> blocks)
     : capture_(&capture), side_(side), blocks_(std::move(blocks)), starts_{0} {
@@ -48,7 +66,9 @@ std::size_t BlockStore::count_of(const Capture& capture) const {
 
 void BlockStore::put(std::size_t slot, const Capture& capture) const {
   std::vector<PixelBlock> blocks;
-  for (const RawFrame& frame : capture.frames) blocks.append_range(summarise_blocks(frame, read_counts(frame), side_));
+  for (const RawFrame& frame : capture.frames)
+    blocks.append_range(
+        with_sparkle_spread(summarise_blocks(frame, read_counts(frame), side_), blocks_of(frame.lens.frame, side_)));
   const std::span bytes(reinterpret_cast<const std::uint8_t*>(blocks.data()),
                         blocks.size() * sizeof(PixelBlock));  // NOLINT(*-reinterpret-cast)
   if (!file_.write(bytes, slot * slot_blocks_ * sizeof(PixelBlock))) fail_to_write(beside_);

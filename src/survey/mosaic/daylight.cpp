@@ -19,10 +19,13 @@ constexpr double least_cloud = 0.08;
 constexpr double most_by_heading = 0.15;
 /// Where the sensor says that the light has followed the sun since the panel shot, the panel is the steadier.
 constexpr double steady_since_panel = 0.12;
-/// A sensor that is further from the panel beside it was shaded, or is faulty. DJI's has no scale, so only a change
-/// between the panel and the flight shows that.
-constexpr double most_from_panel = 0.4;
-constexpr double most_since_panel = 0.9;
+/// A sound sensor reads within these of the panel beside it. Shade only darkens, so beyond them the darker is at fault.
+constexpr double most_below_panel = 0.18;
+constexpr double most_above_panel = 0.3;
+/// A larger change between the panel shot and the flight is warned of. DJI's sensor has no scale, so only a change that
+/// is larger still shows that it was shaded or covered.
+constexpr double doubtful_change = 0.25;
+constexpr double impossible_change = 0.9;
 
 constexpr double most_panel_variation = 0.08;
 
@@ -59,10 +62,11 @@ std::expected<PanelLight, std::string> light_on(const Capture& capture) {
 std::optional<PanelLight> choose_panel(Shots& shots) {
   const Time middle = shots.flight[shots.flight.size() / 2].first().time;
   std::ranges::stable_sort(shots.panels, {}, [&](const Capture& one) { return std::abs(one.first().time - middle); });
-  for (const Capture& capture : shots.panels) {
-    auto light = light_on(capture);
+  while (!shots.panels.empty()) {
+    auto light = light_on(shots.panels.front());
     if (light) return *light;
-    shots.left_out.push_back({capture.name, light.error(), true});
+    shots.left_out.push_back({shots.panels.front().name, light.error(), true});
+    shots.panels.erase(shots.panels.begin());
   }
   return std::nullopt;
 }
@@ -91,7 +95,7 @@ std::optional<SensorLight> read_sensor(const std::vector<Capture>& flight, std::
       by_heading.at(static_cast<std::size_t>((turns % quadrants + quadrants) % quadrants)).push_back(i);
       known.push_back(i);
     }
-    if (2 * known.size() <= flight.size()) return std::nullopt;
+    if (known.empty()) return std::nullopt;
     const double usual = quantile(take(logs, known), 0.5);
     sensor.usual.push_back(std::exp(usual));
     for (const Rows& same : by_heading) {
@@ -121,20 +125,37 @@ std::vector<double> combine(const PanelLight& panel, const std::optional<SensorL
   for (const RawFrame& frame : panel.capture->frames) beside_panel.push_back(frame.irradiance.value_or(NAN) / sun);
   const double since_panel = mean_log_ratio(sensor->usual, beside_panel);
   const double from_panel = mean_log_ratio(beside_panel, by_panel);
-  if (in_flight.is_relative ? since_panel < most_since_panel : std::abs(from_panel) < most_from_panel) {
+  const bool is_sound = in_flight.is_relative ? std::abs(since_panel) < impossible_change
+                                              : from_panel > -most_below_panel && from_panel < most_above_panel;
+  if (is_sound) {
     if (std::abs(since_panel) < steady_since_panel) return by_panel;
+    if (std::abs(since_panel) > doubtful_change)
+      light.warnings.push_back(
+          message(Code::bad_calibration,
+                  "the light sensor read {} times as much in flight as in the panel shot {}. That is taken for a "
+                  "change of the light. If the sensor was shaded either time, every value is wrong by that factor",
+                  rounded(std::exp(since_panel), 2), panel.capture->name));
     light.source = "the light sensor, scaled to the panel";
     for (std::size_t band = 0; band < by_panel.size(); ++band)
       by_panel[band] *= sensor->usual[band] / beside_panel[band];
     return by_panel;
   }
-  const bool uses_sensor =
-      !in_flight.is_relative && std::abs(mean_log_ratio(sensor->usual, by_panel)) > steady_since_panel;
+
+  const double in_flight_to_panel = mean_log_ratio(sensor->usual, by_panel);
+  // A sensor that read as low on the ground is faulty, and did not see a cloud.
+  const bool is_darker_in_flight =
+      in_flight_to_panel < -most_below_panel && !(std::abs(since_panel) < steady_since_panel);
+  const bool uses_sensor = !in_flight.is_relative && (in_flight_to_panel > most_above_panel || is_darker_in_flight);
   if (uses_sensor) light.source = "the light sensor";
+  std::string symptom = fmt::format("read {} times the panel's irradiance, so one of them was shaded or is faulty",
+                                    rounded(std::exp(from_panel), 2));
+  if (in_flight.is_relative)
+    symptom = fmt::format("read {} times as much as in flight, so it was shaded or covered at one of those times",
+                          rounded(std::exp(-since_panel), 2));
+  if (std::isnan(from_panel)) symptom = "gave no reading";
   light.warnings.push_back(message(Code::bad_calibration,
-                                   "in the panel shot {}, the light sensor was absent, shaded or faulty, so the two "
-                                   "cannot be tied. The irradiance is that of {} alone",
-                                   panel.capture->name, light.source));
+                                   "in the panel shot {}, the light sensor {}. The irradiance is that of {} alone",
+                                   panel.capture->name, symptom, light.source));
   return uses_sensor ? sensor->usual : by_panel;
 }
 
@@ -184,6 +205,13 @@ Daylight measure_daylight(Shots& shots, std::span<const double> headings) {
                 "samples, but with no other model. Show where a panel is with {}",
                 option::panel));
 
+  const auto unread = std::ranges::count_if(shots.flight, [](const Capture& one) { return !one.first().irradiance; });
+  light.follows_cloud = unread == 0;
+  if (sensor && unread > 0)
+    light.warnings.push_back(
+        message(Code::bad_calibration,
+                "the light sensor gave no reading for {}, whose light is taken from the others that overlap them",
+                counted(static_cast<std::size_t>(unread), "capture")));
   light.irradiance = Matrix(shots.flight.size(), usual.size());
   for (std::size_t i = 0; i < shots.flight.size(); ++i) {
     const std::vector<float> changes = sensor ? sensor->changes.row(i) : std::vector<float>(usual.size());

@@ -13,6 +13,8 @@ struct Daylight {
   std::vector<double> sky;
   /// The result is reflectance times an unknown factor.
   bool is_relative = false;
+  /// Every capture has a light sensor's reading.
+  bool follows_cloud = false;
   /// "the panel", "the light sensor" or "the light sensor, scaled to the panel".
   std::string source;
   /// "sky shots", "the light sensor" or "a clear sky's model".

@@ -9,22 +9,24 @@
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
+#include "spectra/bands.hpp"
 
 namespace limno {
 namespace {
 
 /// The flat field's terms, and last the glint's.
-constexpr std::size_t flat_terms = 7;
+constexpr std::size_t flat_terms = 6;
 constexpr std::size_t shared_terms = flat_terms + 1;
 constexpr std::size_t glint_term = flat_terms;
 using Terms = std::array<float, shared_terms>;
 
 /// What is expected of each before the views are seen, as a standard deviation. A slope across the picture can pass for
 /// one in the water unless the flight turns, so it is held tighter.
-constexpr std::array<double, shared_terms> term_deviations{0.2, 0.2, 0.03, 0.03, 0.05, 0.03, 0.05, 0.2};
+constexpr std::array<double, shared_terms> term_deviations{0.3, 0.2, 0.03, 0.03, 0.01, 0.03, 0.2};
 constexpr double gain_deviation = 0.03;
+constexpr double gain_deviation_without_sensor = 0.2;
 /// Of one view's logarithm. It is far more than its noise, since neighbouring views err together.
-constexpr double view_deviation = 0.15;
+constexpr double view_deviation = 0.08;
 /// A view that is this far from the others counts half.
 constexpr double outlying = 0.06;
 
@@ -32,9 +34,10 @@ constexpr double points_across_picture = 16;
 constexpr float least_reflectance = 0.001F;
 
 std::array<float, flat_terms> flat_field_terms(float x, float y) {
-  // Without their means over the picture, so that its mean keeps the calibration.
-  const float radial = (x * x + y * y) / 2;
-  return {radial - 1.0F / 3, radial * radial - 7.0F / 45, x, y, x * x - y * y, x * y, x * x * y * y - 1.0F / 9};
+  // A lens's faults and the angle of view are round, and these cameras' pictures are about 4 by 3. Each term is without
+  // its mean over the picture, so that the picture's mean keeps the calibration.
+  const float radial = 0.64F * x * x + 0.36F * y * y;
+  return {radial - 1.0F / 3, radial * radial - 0.159F, x, y, x * x - y * y, x * y};
 }
 
 /// Glint under the sparkle rises with it, ever more slowly.
@@ -73,12 +76,18 @@ std::vector<TieView> tie_views(const PlacedFlight& flight, const BlockStore& sto
   return views;
 }
 
+struct FitStage {
+  /// The first round starts far from the answer, and so is lenient with outliers.
+  bool is_robust = false;
+  bool fits_glint = false;
+};
+
 /// One band's problem, linearised at some parameters.
 class Linearised {
  public:
   /// The views of one point are together, and `starts` has where each point's begin and the last one's end.
   Linearised(std::span<const TieView> views, const Rows& starts, std::size_t band,
-             const std::vector<double>& parameters, bool is_robust)
+             const std::vector<double>& parameters, FitStage stage)
       : views_(views), starts_(&starts) {
     for (const auto& [point, capture, view] : views) {
       const auto flat = flat_field_terms(view.across, view.down);
@@ -86,7 +95,8 @@ class Linearised {
       const double water = levelled - parameters[glint_term] * glint_shape(view.sparkle);
       Terms& terms = terms_.emplace_back();
       std::ranges::copy(flat, terms.begin());
-      terms[glint_term] = static_cast<float>(glint_shape(view.sparkle) / std::max<double>(least_reflectance, water));
+      if (stage.fits_glint)
+        terms[glint_term] = static_cast<float>(glint_shape(view.sparkle) / std::max<double>(least_reflectance, water));
       logs_.push_back(std::log(std::max<double>(least_reflectance, water)));
       // The fit must see the edges and the glint that a mosaic avoids.
       weights_.push_back(water > least_reflectance ? std::pow(view.weight, 0.25) / (view_deviation * view_deviation)
@@ -94,7 +104,7 @@ class Linearised {
     }
     std::vector<double> residuals = logs_;
     centre(residuals);
-    const double scale = is_robust ? outlying : 4 * outlying;
+    const double scale = stage.is_robust ? outlying : 4 * outlying;
     for (std::size_t i = 0; i < residuals.size(); ++i) weights_[i] /= 1 + std::pow(residuals[i] / scale, 2);
   }
 
@@ -202,17 +212,27 @@ FrameLevels::FrameLevels(const PlacedFlight& flight, const BlockStore& store, co
     if (i == views.size() || views[i].point != views[i - 1].point) starts.push_back(i);
   }
 
-  std::vector<double> precisions(shared_terms + captures, 1 / (gain_deviation * gain_deviation));
+  const double of_gains = flight.daylight.follows_cloud ? gain_deviation : gain_deviation_without_sensor;
+  std::vector<double> precisions(shared_terms + captures, 1 / (of_gains * of_gains));
   std::ranges::transform(term_deviations, precisions.begin(),
                          [](double deviation) { return 1 / (deviation * deviation); });
   parameters_.assign(flight.wavelengths_nm().size(), std::vector<double>(precisions.size()));
-  parallel_for(parameters_.size(), [&](std::size_t band) {
+  // Glint is white, and shows best in near-infrared, so that band's amount holds for the others.
+  const std::size_t nir = nearest_band(flight.wavelengths_nm(), 840, {}).value_or(0);
+  const auto fit_band = [&](std::size_t band) {
     constexpr int rounds = 3;
+    std::vector<double>& own = parameters_[band];
     for (int round = 0; round < rounds; ++round) {
       check_interrupt();
-      improve(Linearised(views, starts, band, parameters_[band], round > 0), precisions, parameters_[band]);
-      parameters_[band][glint_term] = std::clamp(parameters_[band][glint_term], 0.0, 1.0);
+      own[glint_term] = parameters_[nir][glint_term];
+      improve(Linearised(views, starts, band, own, {.is_robust = round > 0, .fits_glint = band == nir}), precisions,
+              own);
+      own[glint_term] = std::clamp(parameters_[nir][glint_term], 0.0, 1.0);
     }
+  };
+  fit_band(nir);
+  parallel_for(parameters_.size(), [&](std::size_t band) {
+    if (band != nir) fit_band(band);
   });
 }
 

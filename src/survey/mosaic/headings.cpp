@@ -64,7 +64,7 @@ std::optional<double> mounting_by_glint(const std::vector<Capture>& flight, std:
   return std::arg(sum);
 }
 
-/// Each capture takes the track of the nearest that has one.
+/// A capture without a direction takes the last one before it.
 std::vector<double> filled(const std::vector<std::optional<double>>& tracks) {
   const auto first = std::ranges::find_if(tracks, [](auto track) { return track.has_value(); });
   double last = first == tracks.end() ? 0 : first->value_or(0);
@@ -136,11 +136,11 @@ std::optional<double> glint_direction(const Capture& capture) {
 Headings find_headings(const std::vector<Capture>& flight, std::optional<double> mount_degrees) {
   Headings headings;
   const std::vector<std::optional<double>> tracks = tracks_of(flight);
-  const bool has_compass =
-      std::ranges::all_of(flight, [](const Capture& one) { return one.first().attitude.has_value(); });
-  headings.values = filled(tracks);
-  for (std::size_t i = 0; has_compass && i < flight.size(); ++i)
-    headings.values[i] = flight[i].first().attitude.value_or(Attitude()).yaw;
+  std::vector<std::optional<double>> compass;
+  for (const Capture& one : flight)
+    compass.push_back(one.first().attitude.transform([](Attitude attitude) { return attitude.yaw; }));
+  const bool has_compass = std::ranges::any_of(compass, [](auto yaw) { return yaw.has_value(); });
+  headings.values = filled(has_compass ? compass : tracks);
   if (flight.front().first().has_gimbal)
     return {headings.values, 3 * radians_in_degree, 1 * radians_in_degree, "the gimbal", {}};
 

@@ -28,6 +28,7 @@ constexpr int widest_aligned_block = 4;
 /// A view that is this share further from the cell's median counts half: a whitecap, a boat, or a shore that is out of
 /// place.
 constexpr float outlying = 0.1F;
+constexpr float brightest_water = 0.08F;
 
 /// Water varies over metres, and a cell must hold enough pixels to see between the sparkle.
 double usual_resolution(const PlacedFlight& flight) {
@@ -97,6 +98,9 @@ Cell combine(std::span<View> views, std::size_t bands) {
 struct TileTotals {
   double cells = 0;
   double glinted = 0;
+  /// Those brighter in some band than any surface is, and brighter in every band than water and plants are.
+  double impossible = 0;
+  double bright = 0;
   double with_spread = 0;
   double squared_spreads = 0;
 };
@@ -152,6 +156,9 @@ class MosaicWriter {
       if (views[i].empty()) continue;
       const Cell cell = combine(views[i], bands_);
       for (std::size_t band = 0; band < bands_; ++band) values[i, band] = cell.reflectance.at(band);
+      const auto [darkest, brightest] = std::ranges::minmax(std::span(cell.reflectance).first(bands_));
+      if (brightest > 1) ++totals.impossible;
+      if (darkest > brightest_water) ++totals.bright;
       values[i, bands_ + 1] = cell.spread;
       if (std::isnan(cell.spread)) continue;
       ++totals.with_spread;
@@ -206,6 +213,28 @@ class MosaicWriter {
   CogWriter views_;
 };
 
+void warn_of_doubts(const MosaicResult& result, int side, double bright_ha, const Job& job) {
+  constexpr int narrowest_for_glint = 3;
+  constexpr double doubtful_spread = 0.2;
+  constexpr double doubtful_glint_share = 0.1;
+  if (side < narrowest_for_glint)
+    job.warn(message(Code::untested,
+                     "cells under three pixels wide keep their glint. For water, give a {} of at least {}",
+                     option::resolution, rounded(narrowest_for_glint * result.flight.pixel_m, 2)));
+  if (side >= narrowest_for_glint && result.spread > doubtful_spread)
+    job.warn(message(Code::uneven_lighting,
+                     "a cell's views differ by {:.0f}%, so the light changed or the pictures are out of place",
+                     100 * result.spread));
+  if (result.glinted_ha > doubtful_glint_share * result.hectares)
+    job.warn(message(Code::no_water, "{} ha was seen only through glint or saturation, and has no value",
+                     rounded(result.glinted_ha, 2)));
+  if (!result.flight.daylight.is_relative && 2 * bright_ha > result.hectares)
+    job.warn(message(Code::bad_calibration,
+                     "most of the mosaic is brighter in every band than water is. Unless it shows sand or snow, the "
+                     "irradiance from {} is too low",
+                     result.flight.daylight.source));
+}
+
 }  // namespace
 
 MosaicFiles::MosaicFiles(const Path& mosaic)
@@ -222,6 +251,10 @@ MosaicResult write_mosaic(const MosaicOptions& options, const MosaicFiles& files
   if (result.resolution_m < flight.pixel_m / 2)
     fail(Code::bad_value, "a pixel is {} m wide on the water. Give a {} of at least half that",
          rounded(flight.pixel_m, 2), option::resolution);
+  if (const double widest_m = flight.pixel_m * flight.shots.flight.front().first().lens.frame.height / 4;
+      result.resolution_m > widest_m)
+    fail(Code::bad_value, "a picture must span several cells. Give a {} of at most {}", option::resolution,
+         rounded(widest_m, 2));
   // A mosaic that is too large is refused before the long work.
   static_cast<void>(grid_over(flight, result.resolution_m));
   constexpr double widest_block = 64;
@@ -258,6 +291,11 @@ MosaicResult write_mosaic(const MosaicOptions& options, const MosaicFiles& files
   if (result.hectares == 0)
     fail_at(Code::no_water, options.folders.front().string(),
             "no frame has a view that is free of glint and saturation");
+  if (!flight.daylight.is_relative && 2 * sum_of(&TileTotals::impossible) > sum_of(&TileTotals::cells))
+    fail_at(Code::bad_calibration, options.folders.front().string(),
+            "most of the mosaic would have a reflectance over 1, so the irradiance from {} is wrong",
+            flight.daylight.source);
+  warn_of_doubts(result, side, sum_of(&TileTotals::bright) * cell_ha, job);
   result.coverage = coverage_of(flight);
   write_file(files.coverage, png_bytes(result.coverage.picture));
   return result;

@@ -93,7 +93,7 @@ std::vector<Message> PlacedFlight::warnings() const {
   }
   if (faults > most_named)
     all.push_back(message(Code::damaged_file, "{} more are left out for faults", faults - most_named));
-  if (shots.flights_on_card > 1)
+  if (shots.flights_on_card > 1 && !shots.is_flight_chosen)
     all.push_back(message(Code::unknown_flight, "the card has {}, and a mosaic is of one. Choose another with {}",
                           counted(shots.flights_on_card, "flight"), option::card_flight));
   all.append_range(daylight.warnings);

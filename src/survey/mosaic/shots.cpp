@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <ranges>
 
 #include "core/error.hpp"
 #include "core/statistics.hpp"
@@ -15,13 +16,15 @@ namespace {
 
 /// A capture that is lower than this above the water was taken by hand, or on the way up or down.
 constexpr double least_height_m = 5;
-constexpr double least_share_of_height = 0.7;
+constexpr double least_share_of_height = 0.6;
+constexpr double most_times_height = 1.8;
 constexpr double steepest_degrees = 35;
 /// Captures further apart are of two flights. A change of batteries takes less.
 constexpr Time longest_pause = 45 * one_minute;
 constexpr double longest_jump_m = 2000;
 /// A panel or sky shot further from the flight says nothing of its light.
 constexpr Time furthest_shot = 4 * one_hour;
+constexpr double furthest_shot_m = 5000;
 /// A camera that is left running on the ground takes hundreds of pictures, and each costs a reading.
 constexpr std::size_t most_tried_as_sky = 60;
 
@@ -61,16 +64,57 @@ void leave_out(std::vector<Capture>& captures, std::vector<LeftOutFrames>& left_
   });
 }
 
+double metres_between(const Capture& one, const Capture& other) {
+  const Point apart = offset_m(one.first().degrees.value_or(Point()), other.first().degrees.value_or(Point()));
+  return std::hypot(apart.x, apart.y);
+}
+
+/// A position that leaps away from both of its neighbours is the receiver's error.
+void forget_leaps(std::vector<Capture>& captures) {
+  for (std::size_t i = 1; i + 1 < captures.size(); ++i) {
+    if (metres_between(captures[i - 1], captures[i]) > longest_jump_m &&
+        metres_between(captures[i - 1], captures[i + 1]) < longest_jump_m)
+      captures[i].frames.front().degrees.reset();
+  }
+}
+
+/// The height at which the most captures were taken on the move, or 0 if none is above the water.
+double cruising_height(const std::vector<Capture>& flight, double water_level_m) {
+  constexpr double least_move_m = 2;
+  constexpr double band = 1.2;
+  std::vector<double> moving;
+  std::vector<double> all;
+  for (std::size_t i = 0; i < flight.size(); ++i) {
+    const double height_m = flight[i].first().altitude_m - water_level_m;
+    if (height_m < least_height_m) continue;
+    all.push_back(height_m);
+    if (i > 0 && metres_between(flight[i - 1], flight[i]) > least_move_m) moving.push_back(height_m);
+  }
+  if (moving.empty()) return all.empty() ? 0 : std::ranges::max(all);
+  std::ranges::sort(moving);
+  const auto near_count = [&](double height_m) {
+    return std::ranges::upper_bound(moving, band * height_m) - std::ranges::lower_bound(moving, height_m / band);
+  };
+  return std::ranges::max(moving | std::views::reverse, {}, near_count);
+}
+
+/// Why a panel or sky shot says nothing of a flight's light, or nothing.
+std::string remoteness_of(const Capture& shot, const std::vector<Capture>& flight) {
+  const RawFrame& own = shot.first();
+  // A P4's time is local, and has no zone without a position.
+  const Time slack = furthest_shot + (own.is_relative && !own.degrees ? 12 * one_hour : 0);
+  if (own.time < flight.front().first().time - slack || own.time > flight.back().first().time + slack)
+    return "it was taken over four hours from the flight";
+  const auto is_near = [&](const Capture& flown) { return metres_between(shot, flown) < furthest_shot_m; };
+  return own.degrees && std::ranges::none_of(flight, is_near) ? "it was taken over 5 km from the flight" : "";
+}
+
 std::vector<std::vector<Capture>> split_outings(std::vector<Capture> captures) {
   std::vector<std::vector<Capture>> outings;
   for (Capture& capture : captures) {
-    const RawFrame& own = capture.first();
-    bool is_new = outings.empty();
-    if (!is_new) {
-      const RawFrame& last = outings.back().back().first();
-      const Point apart = offset_m(last.degrees.value_or(Point()), own.degrees.value_or(Point()));
-      is_new = own.time - last.time > longest_pause || std::hypot(apart.x, apart.y) > longest_jump_m;
-    }
+    const Capture* last = outings.empty() ? nullptr : &outings.back().back();
+    const bool is_new = last == nullptr || capture.first().time - last->first().time > longest_pause ||
+                        metres_between(*last, capture) > longest_jump_m;
     if (is_new) outings.emplace_back();
     outings.back().push_back(std::move(capture));
   }
@@ -109,11 +153,8 @@ std::vector<Capture> choose_outing(std::vector<std::vector<Capture>> outings, co
   // A few shots on the ground, long before or after, are no flight.
   constexpr double least_extent_m = 10;
   const auto is_flown = [&](const std::vector<Capture>& outing) {
-    return std::ranges::any_of(outing, [&](const Capture& capture) {
-      const Point apart =
-          offset_m(outing.front().first().degrees.value_or(Point()), capture.first().degrees.value_or(Point()));
-      return std::hypot(apart.x, apart.y) > least_extent_m;
-    });
+    return std::ranges::any_of(
+        outing, [&](const Capture& capture) { return metres_between(outing.front(), capture) > least_extent_m; });
   };
   const bool has_flown = std::ranges::any_of(outings, is_flown);
   std::vector<std::vector<Capture>> flights;
@@ -168,37 +209,34 @@ std::optional<std::vector<double>> sky_radiance(const Capture& capture) {
 }
 
 Shots sort_shots(Card card, const MosaicOptions& options) {
-  Shots shots{.left_out = std::move(card.left_out), .is_water_level_given = options.water_level_m.has_value()};
+  Shots shots{.left_out = std::move(card.left_out),
+              .is_water_level_given = options.water_level_m.has_value(),
+              .is_flight_chosen = options.flight.has_value()};
   if (options.panel) attach_panel(*options.panel, card.captures);
   std::ranges::copy_if(card.captures, std::back_inserter(shots.panels), shows_panel);
   std::erase_if(card.captures, shows_panel);
-  leave_out(card.captures, shots.left_out, true,
-            [](const Capture& capture) { return capture.first().degrees ? "" : "it has no GPS position"; });
+  forget_leaps(card.captures);
+  leave_out(card.captures, shots.left_out, true, [](const Capture& capture) {
+    return capture.first().degrees ? "" : "it has no GPS position, or an impossible one";
+  });
   if (card.captures.empty())
     fail(Code::wrong_file, "no capture is of a flight: each shows a panel, or has no GPS position");
 
   std::vector<Capture> others;
   shots.flight = choose_outing(split_outings(std::move(card.captures)), options, shots, others);
-  const Time start = shots.flight.front().first().time - furthest_shot;
-  const Time end = shots.flight.back().first().time + furthest_shot;
-  const auto is_of_another_day = [&](const Capture& capture) {
-    return capture.first().time < start || capture.first().time > end ? "it was taken over four hours from the flight"
-                                                                      : "";
-  };
-  // A P4's time is local, and has no zone without a position.
-  leave_out(shots.panels, shots.left_out, false,
-            [&](const Capture& one) { return one.first().degrees ? is_of_another_day(one) : ""; });
-  leave_out(others, shots.left_out, false, is_of_another_day);
+  for (std::vector<Capture>* some : {&shots.panels, &others})
+    leave_out(*some, shots.left_out, false, [&](const Capture& shot) { return remoteness_of(shot, shots.flight); });
 
   shots.water_level_m = options.water_level_m ? *options.water_level_m : take_off_altitude(shots.flight, shots.panels);
-  const double cruise_m = quantile(altitudes_of(shots.flight), 0.9) - shots.water_level_m;
+  const double cruise_m = cruising_height(shots.flight, shots.water_level_m);
   if (cruise_m < least_height_m)
     fail(Code::bad_value,
          "the frames' altitude is {:.1f} m, which is not above the water's {:.1f} m. Give {} on the frames' own GPS "
          "scale",
-         cruise_m + shots.water_level_m, shots.water_level_m, option::water_level);
+         quantile(altitudes_of(shots.flight), 0.5), shots.water_level_m, option::water_level);
   const auto is_survey = [&](const Capture& capture) {
-    return capture.first().altitude_m - shots.water_level_m >= least_share_of_height * cruise_m &&
+    const double share = (capture.first().altitude_m - shots.water_level_m) / cruise_m;
+    return share >= least_share_of_height && share <= most_times_height &&
            tilt_degrees(capture.first()) <= steepest_degrees;
   };
   std::ranges::copy_if(shots.flight, std::back_inserter(others), std::not_fn(is_survey));
@@ -215,8 +253,8 @@ Shots sort_shots(Card card, const MosaicOptions& options) {
         attempt([&] { return sky_radiance(capture); }).value_or(std::nullopt)) {
       shots.skies.push_back(std::move(capture));
     } else {
-      shots.left_out.push_back({capture.name, is_oblique ? "it does not look down"
-                                                         : "it was taken on the ground, or on the way up or down"});
+      shots.left_out.push_back(
+          {capture.name, is_oblique ? "it does not look down" : "it was not taken at the flight's height"});
     }
   }
   return shots;

@@ -17,6 +17,7 @@ struct Shots {
   double water_level_m = 0;
   /// Otherwise it is that of the take-off.
   bool is_water_level_given = false;
+  bool is_flight_chosen = false;
 
   /// The flight's median, above the water.
   [[nodiscard]] double height_m() const;

@@ -11,7 +11,7 @@ namespace {
 /// A view with this much sparkle counts a quarter as much as one with none. With more than the most, even its darker
 /// pixels are glint.
 constexpr float usual_sparkle = 0.01F;
-constexpr float most_sparkle = 0.05F;
+constexpr float most_sparkle = 0.035F;
 /// Land is this bright in near-infrared, and this many times as bright as in green, beneath any sparkle.
 constexpr float least_land_nir = 0.06F;
 constexpr float land_nir_to_green = 1.15F;
@@ -48,10 +48,11 @@ std::optional<View> Viewer::at(Point point) const {
   const std::size_t bands = to_reflectance_.size();
   for (std::size_t band = 0; band < bands; ++band) {
     const std::optional<PixelBlock> block = blocks_.along(band, *ray);
-    if (!block || std::isnan(block->level)) return std::nullopt;
+    if (!block) return std::nullopt;
     view.reflectance[band] = block->level * to_reflectance_[band];
     view.sparkle += block->excess * to_reflectance_[band] / static_cast<float>(bands);
   }
+  if (std::isnan(std::ranges::fold_left(view.reflectance, 0.0F, std::plus()))) return view;
   const float nir = view.reflectance[nir_];
   const bool is_land = nir > least_land_nir && nir > land_nir_to_green * view.reflectance[green_] && view.sparkle < nir;
   view.is_land = is_land;

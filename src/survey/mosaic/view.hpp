@@ -27,7 +27,7 @@ class Viewer {
   /// `flight` must outlive it.
   Viewer(const PlacedFlight& flight, std::size_t capture, const BlockStore& store);
 
-  /// Nothing where any band does not see the point, or is saturated.
+  /// Nothing where any band does not see the point. A saturated band is NaN, and the view then has no weight.
   [[nodiscard]] std::optional<View> at(Point point) const;
 
  private:

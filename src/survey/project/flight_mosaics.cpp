@@ -33,7 +33,7 @@ std::string describe(const MosaicOptions& options, const std::string& name) {
   return text;
 }
 
-/// Returns the mosaic's path in the cache.
+/// Returns where the mosaic is staged.
 Path cached_mosaic(const MosaicOptions& options, const std::string& name, WorkCache& cache, const Job& job) {
   const std::string key = describe(options, name);
   const Path file = name + ".tif";
@@ -47,8 +47,9 @@ Path cached_mosaic(const MosaicOptions& options, const std::string& name, WorkCa
     piece = cache.keep(key);
   }
   std::ranges::for_each(messages_from_json(read_file(*piece / warnings_name, max_warnings_mb)), job.warn);
-  for (const Path& own : MosaicFiles(file).all()) cache.publish(*piece / own, "mosaics" / own);
-  return *piece / file;
+  const MosaicFiles files(file);
+  for (const Path& beside : {files.views, files.coverage}) cache.publish(*piece / beside, "mosaics" / beside);
+  return cache.publish(*piece / file, "mosaics" / file);
 }
 
 }  // namespace

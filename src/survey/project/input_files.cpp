@@ -24,7 +24,10 @@ std::string InputFiles::add(const std::vector<Path>& files) {
 std::string InputFiles::add_one(const Path& file) {
   Path name = fs::absolute(file).lexically_normal().lexically_relative(project_folder_);
   // The report is mailed, and the rest of a path may say more than the sender means to.
-  if (name.empty() || *name.begin() == "..") name = file.parent_path().filename() / file.filename();
+  // A hidden folder is limno's own.
+  const bool is_elsewhere =
+      name.empty() || std::ranges::any_of(name, [](const Path& part) { return part.string().starts_with('.'); });
+  if (is_elsewhere) name = file.parent_path().filename() / file.filename();
   InputFile input{name.string(), cache_->sha256_of(file)};
   if (!std::ranges::contains(all_, input)) all_.push_back(input);
   return input.sha256;

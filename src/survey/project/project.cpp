@@ -44,6 +44,9 @@ void read_flights(const Section& top, const Arguments& shared, Project& project)
     const Path frames = given.path(option::frames);
     if (given.path(option::image).empty() && frames.empty())
       section.reject(R"(this flight has no image. Add a line such as image = "flight.tif", or frames = "card")");
+    const auto is_for_image = [&](const Option& one) { return section.find(std::string(one.name)) != nullptr; };
+    if (!frames.empty() && std::ranges::any_of(band_options, is_for_image))
+      section.reject("frames have their own bands and scale. Take those keys out of this flight");
     if (given.has(option::image) && !frames.empty())
       section.reject("this flight has both image and frames. Give one of them");
     project.match.flights.push_back({.image = given.path(option::image),

@@ -82,11 +82,12 @@ std::string WorkCache::sha256_of(const Path& input) {
   return bytes(fmt::format("file {} {}", fs::absolute(input).string(), *stamp), [&] { return sha256_of_file(input); });
 }
 
-void WorkCache::publish(const Path& file, const Path& name) {
-  const Path staged = staging_->add(name);
+Path WorkCache::publish(const Path& file, const Path& name) {
+  Path staged = staging_->add(name);
   std::error_code cannot_link;
   fs::create_hard_link(file, staged, cannot_link);
   if (cannot_link) fs::copy_file(file, staged);
+  return staged;
 }
 
 void WorkCache::prune() const {

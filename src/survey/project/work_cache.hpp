@@ -28,8 +28,8 @@ class WorkCache {
 
   /// A large file is read again only if it has been touched.
   std::string sha256_of(const Path& input);
-  /// Makes a piece's file one of the results, without a second copy where the disk allows.
-  void publish(const Path& file, const Path& name);
+  /// Makes a piece's file one of the results, without a second copy where the disk allows. Returns where it is staged.
+  Path publish(const Path& file, const Path& name);
   /// Deletes the pieces that this run has not used.
   void prune() const;
 

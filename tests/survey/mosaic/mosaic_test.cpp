@@ -1,6 +1,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
 
+#include "calibrate/write_calibrated.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
@@ -132,6 +133,18 @@ TEST_CASE("a mosaic is the same on any number of threads, and inspect shows a ga
   const auto card = std::get<CardInspection>(inspect(mosaic.folder / "card", {.picture = mosaic.folder / "look.png"}));
   CHECK_THAT(card.coverage.gap_ha, near(0.032, 0.5));
   CHECK(mosaic.folder.read("look.png").starts_with("\x89PNG"));
+}
+
+TEST_CASE("strips that are already placed are levelled into one image", "[mosaic]") {
+  const Folder folder;
+  for (const int left : {0, 60}) {
+    const auto value = [=](int, int, int band) { return water(0.5, band) * (left == 0 ? 0.9 : 1 / 0.9); };
+    write_image(folder / fmt::format("strips/{}.tif", left),
+                {.width = 100, .height = 60, .value = value, .transform = {380'000.0 + left, 1, 0, 2'132'000, 0, -1}});
+  }
+  CHECK(blend_strips(folder / "strips", {}, {}, folder / "one.tif", {}).size() == 5);
+  const Pixels green(folder / "one.tif", 2);
+  for (const int x : {0, 80, 159}) CHECK_THAT(green(x, 30), near(water(0.5, 1), 1e-4));
 }
 
 TEST_CASE("a project starts from frames, and a mosaic without a panel is mapped only with its own samples",
