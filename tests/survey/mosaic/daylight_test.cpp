@@ -5,7 +5,7 @@
 namespace limno {
 
 TEST_CASE_METHOD(RealData, "a shaded light sensor or panel is outvoted, and warned of", "[mosaic]") {
-  const auto green_with = [](double beside_panel, double in_flight, double panel, bool warns) {
+  const auto green_with = [&](double beside_panel, double in_flight, double panel, bool warns) {
     const Path lake = real_data("frames/lake");
     Shots shots = sort_shots(read_card(std::array{lake / "flight", lake / "panel"}, {}), {});
     for (RawFrame& frame : shots.panels.front().frames) {
