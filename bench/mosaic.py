@@ -1,4 +1,4 @@
-"""Time a mosaic of raw MicaSense frames, beside the usual Python way: each frame's reflectance, placed by its corners, and averaged."""
+"""Time a mosaic of raw MicaSense frames, beside the usual Python way: each frame placed as a whole, and averaged."""
 
 import re
 import struct

@@ -197,7 +197,10 @@ class MosaicWriter {
   /// A drone that hovers sees one place hundreds of times, so only the best views are kept.
   static void keep(const View& view, std::vector<View>& views) {
     constexpr std::size_t most_views = 32;
-    if (views.size() < most_views) return views.push_back(view);
+    if (views.size() < most_views) {
+      views.push_back(view);
+      return;
+    }
     View& worst = *std::ranges::min_element(views, {}, &View::weight);
     if (worst.weight < view.weight) worst = view;
   }

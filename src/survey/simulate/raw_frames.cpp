@@ -24,6 +24,7 @@ constexpr double black = 4096;
 constexpr double saturated = 65'408;
 constexpr double panel_reflectance = 0.5;
 constexpr int seconds_between = 2;
+constexpr double rtk_error_m = 0.1;
 /// The sun's reflection lies to the south-east: east and north for each metre down.
 constexpr Point towards_glint{0.4, -0.4};
 constexpr Spectrum sky_share{0.19, 0.12, 0.09, 0.07, 0.05};
@@ -83,7 +84,8 @@ std::vector<Spectrum> expose(const FramePlan& plan, const Shot& shot, const std:
   return pixels;
 }
 
-void write_tiff(const Path& path, const std::string& xmp, int seconds, std::vector<std::uint16_t>& counts) {
+void write_tiff(const Path& path, const std::string& xmp, std::string date, int seconds,
+                std::vector<std::uint16_t>& counts) {
   const std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff(TIFFOpen(path.c_str(), "w"), TIFFClose);
   if (!tiff) fail_to_write(path);
   const auto set = [&](std::uint32_t tag, auto... values) {
@@ -97,8 +99,9 @@ void write_tiff(const Path& path, const std::string& xmp, int seconds, std::vect
   set(TIFFTAG_IMAGEDESCRIPTION, "Simulated by limno");
   set(TIFFTAG_MAKE, "DJI");
   set(TIFFTAG_MODEL, "FC6360");
+  std::ranges::replace(date, '-', ':');
   set(TIFFTAG_DATETIME,
-      fmt::format("2025:06:17 {:02}:{:02}:{:02}", 11 + seconds / 3600, seconds / 60 % 60, seconds % 60).c_str());
+      fmt::format("{} {:02}:{:02}:{:02}", date, 11 + seconds / 3600, seconds / 60 % 60, seconds % 60).c_str());
   set(TIFFTAG_XMLPACKET, static_cast<std::uint32_t>(xmp.size()), xmp.data());
   if (TIFFWriteEncodedStrip(tiff.get(), 0, counts.data(), 2 * std::ssize(counts)) < 0 || TIFFFlush(tiff.get()) != 1)
     fail_to_write(path);
@@ -116,9 +119,10 @@ std::string pose_tags(const FramePlan& plan, const Shot& shot, Random& random) {
   return fmt::format(
       R"(drone-dji:GpsLatitude="{:.8f}" drone-dji:GpsLongtitude="{:.8f}" drone-dji:AbsoluteAltitude="{:+.2f}" )"
       R"(drone-dji:RelativeAltitude="{:+.2f}" drone-dji:GimbalYawDegree="{:+.2f}" drone-dji:GimbalPitchDegree="-90.00" )"
-      R"(drone-dji:GimbalRollDegree="+0.00" drone-dji:CaptureUUID="{}")",
+      R"(drone-dji:GimbalRollDegree="+0.00" drone-dji:CaptureUUID="{}" drone-dji:RtkFlag="{}")",
       degrees.y, degrees.x, plan.water_level_m + height_m, height_m,
-      shot.yaw_degrees + std::atan2(grid_north.x, grid_north.y) / radians_in_degree, shot.number);
+      shot.yaw_degrees + std::atan2(grid_north.x, grid_north.y) / radians_in_degree, shot.number,
+      plan.gps_error_m < rtk_error_m ? 50 : 0);
 }
 
 std::string xmp_of(const std::string& pose, std::size_t band, double sensor, double exposure_us, bool is_panel) {
@@ -134,7 +138,8 @@ std::string xmp_of(const std::string& pose, std::size_t band, double sensor, dou
       band_name(p4m_wavelengths_nm.at(band)), panel_reflectance, is_panel ? panel : "");
 }
 
-void write_capture(const Path& folder, const FramePlan& plan, const Shot& shot,
+/// `paths` has one for each band.
+void write_capture(std::span<const Path> paths, const FramePlan& plan, const Shot& shot,
                    const std::function<Spectrum(Point)>& reflectance) {
   /// What the camera's own formula lacks.
   constexpr double unpublished_constant = 0.8;
@@ -160,18 +165,25 @@ void write_capture(const Path& folder, const FramePlan& plan, const Shot& shot,
       counts[i] =
           static_cast<std::uint16_t>(std::clamp(black + 65'535 * share * random.uniform(0.985, 1.015), 0.0, saturated));
     }
-    write_tiff(folder / fmt::format("DJI_{:03}{}.TIF", shot.number, band + 1),
-               xmp_of(pose, band, sensor_gain * light, exposure_us, shot.is_panel), seconds_between * shot.number,
-               counts);
+    write_tiff(paths[band], xmp_of(pose, band, sensor_gain * light, exposure_us, shot.is_panel), plan.date,
+               seconds_between * shot.number, counts);
   }
 }
 
 }  // namespace
 
-void write_raw_frames(const Path& folder, const FramePlan& plan, const std::function<Spectrum(Point)>& reflectance) {
-  std::filesystem::create_directories(folder);
+void write_raw_frames(const std::function<Path(const std::string&)>& path_of, const FramePlan& plan,
+                      const std::function<Spectrum(Point)>& reflectance) {
+  constexpr std::size_t bands = p4m_wavelengths_nm.size();
   const std::vector<Shot> shots = plan_shots(plan);
-  parallel_for(shots.size(), [&](std::size_t i) { write_capture(folder, plan, shots[i], reflectance); });
+  std::vector<Path> paths;
+  for (const Shot& shot : shots) {
+    for (std::size_t band = 1; band <= bands; ++band)
+      paths.push_back(path_of(fmt::format("DJI_{:03}{}.TIF", shot.number, band)));
+  }
+  parallel_for(shots.size(), [&](std::size_t i) {
+    write_capture(std::span(paths).subspan(i * bands, bands), plan, shots[i], reflectance);
+  });
 }
 
 }  // namespace limno

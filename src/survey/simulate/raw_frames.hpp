@@ -16,6 +16,7 @@ struct FramePlan {
   Point size_m{160, 120};
   double height_m = 60;
   double water_level_m = 40;
+  std::string date = "2025-06-17";
   /// The share of a picture that the next one shows too, along and across the lines.
   double overlap = 0.7;
   bool has_panel = true;
@@ -35,8 +36,9 @@ struct FramePlan {
   double glint = 0.5;
 };
 
-/// Writes the raw frames as the camera would. `reflectance` is the surface's, without the sky and the sun that water
-/// reflects, and is called from any thread.
-void write_raw_frames(const Path& folder, const FramePlan& plan, const std::function<Spectrum(Point)>& reflectance);
+/// Writes the raw frames as the camera would, each where `path_of` says for its name. `reflectance` is the surface's,
+/// without the sky and the sun that water reflects, and is called from any thread.
+void write_raw_frames(const std::function<Path(const std::string&)>& path_of, const FramePlan& plan,
+                      const std::function<Spectrum(Point)>& reflectance);
 
 }  // namespace limno

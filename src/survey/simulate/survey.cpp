@@ -9,6 +9,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "raster/cog_writer.hpp"
+#include "simulate/raw_frames.hpp"
 #include "simulate/reservoir.hpp"
 #include "spectra/bands.hpp"
 #include "table/table.hpp"
@@ -20,12 +21,47 @@ constexpr std::size_t samples_per_flight = 15;
 constexpr int tile_side = 256;
 constexpr Point corner{740'000, 2'570'000};
 
-enum Purpose : std::uint16_t { for_noise = 1000, for_samples };
+enum Purpose : std::uint16_t { for_noise = 1000, for_samples, for_frames };
 
 Crs survey_crs() { return Crs::named("EPSG:32649"); }
 
 Point in_degrees(Point point, const Reprojection& to_degrees) {
   return to_degrees({corner.x + point.x, corner.y - point.y}).value_or(Point());
+}
+
+/// Photographs the first flight's reservoir frame by frame, with a drone that has RTK.
+void write_card(Staging& staging, const Path& folder, const SurveyOptions& options) {
+  constexpr double cell_m = 0.5;
+  const Reservoir reservoir(0, options.seed, options.defects);
+  const Window cells{0, 0, static_cast<int>(reservoir_size_m.x / cell_m),
+                     static_cast<int>(reservoir_size_m.y / cell_m)};
+  // Each point is seen in several frames, and is simulated once.
+  std::vector<Spectrum> surface(cells.size());
+  parallel_for(static_cast<std::size_t>(cells.height), [&](std::size_t row) {
+    Random noise(derive_seed(derive_seed(options.seed, for_frames), row));
+    const double y = (static_cast<double>(row) + 0.5) * cell_m;
+    for (int x = 0; x < cells.width; ++x)
+      surface[cells.index(x, static_cast<int>(row))] = reservoir.observe({(x + 0.5) * cell_m, y}, noise);
+  });
+  const FramePlan plan{.corner = corner,
+                       .size_m = {reservoir_size_m.x - 20, reservoir_size_m.y - 40},
+                       .height_m = 110,
+                       .date = std::string(simulated_flights.front().date),
+                       .overlap = 0.5,
+                       .seed = options.seed,
+                       .gps_error_m = 0.05,
+                       .attitude_error_degrees = 0.1,
+                       .glint = 0.3};
+  write_raw_frames([&](const std::string& name) { return staging.add(folder / name); }, plan,
+                   [&](Point point) {
+                     Pixel cell{static_cast<int>(std::floor(point.x / cell_m)),
+                                static_cast<int>(std::floor(point.y / cell_m))};
+                     // Beyond the scene, the woods of its north-western corner repeat.
+                     constexpr int woods = 100;
+                     if (!cells.contains(cell) || std::isnan(surface[cells.index(cell.column, cell.row)].front()))
+                       cell = {std::abs(cell.column) % woods, woods / 4 + std::abs(cell.row) % woods};
+                     return surface[cells.index(cell.column, cell.row)];
+                   });
 }
 
 /// A place in open water, within one of the equal reaches between the inlet and the dam.
@@ -153,7 +189,10 @@ standard = "gb3838-lake"
 # limits = { chla = 25, tp = 0.05 }
 )";
   for (const SimulatedFlight& flight : simulated_flights) {
-    toml += fmt::format("\n[[flights]]\nname = \"{0}\"\ndate = {1}\nimage = \"{0}.tif\"\n", flight.name, flight.date);
+    const bool is_first = &flight == simulated_flights.data();
+    const std::string source = is_first ? R"(frames = "card"  # a drone's raw frames, in place of an image)"
+                                        : fmt::format(R"(image = "{}.tif")", flight.name);
+    toml += fmt::format("\n[[flights]]\nname = \"{}\"\ndate = {}\n{}\n", flight.name, flight.date, source);
   }
   return toml;
 }
@@ -164,6 +203,7 @@ Path write_survey(Staging& staging, const Path& folder, const SurveyOptions& opt
                           options);
     progress(static_cast<double>(flight + 1) / simulated_flights.size());
   }
+  write_card(staging, folder / "card", options);
   write_file(staging.add(folder / "samples.csv"), to_csv(lab_sheet(options.seed)));
   write_file(staging.add(folder / "shoreline.geojson"), polygon_geojson("Simulated reservoir", Reservoir::shoreline()));
   write_file(staging.add(folder / "zones.geojson"), zones_geojson());

@@ -20,8 +20,8 @@ void write_simulated_image(const Path& path, std::size_t flight, const SurveyOpt
 
 std::string survey_project_file();
 
-/// Writes a simulated survey of the reservoir into `folder` as a user would have it: an image for each flight, a lab
-/// sheet, the shoreline and a project file. Returns where the project file is staged.
+/// Writes a simulated survey of the reservoir into `folder` as a user would have it: an image for each flight, raw
+/// frames of the first, a lab sheet, the shoreline and a project file. Returns where the project file is staged.
 Path write_survey(Staging& staging, const Path& folder, const SurveyOptions& options,
                   const Progress& progress = ignore_progress);
 

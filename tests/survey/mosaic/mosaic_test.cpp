@@ -34,7 +34,9 @@ FramePlan small_plan() { return {.size_m = {40, 30}, .overlap = 0.6}; }
 /// A mosaic's values, by metres east and south of the plan's corner.
 struct Mosaic {
   Mosaic(const FramePlan& plan, const std::function<Spectrum(Point)>& surface) : corner(plan.corner) {
-    write_raw_frames(folder / "card/DCIM/100MEDIA", plan, surface);
+    const Path media = folder / "card/DCIM/100MEDIA";
+    std::filesystem::create_directories(media);
+    write_raw_frames([&](const std::string& name) { return media / name; }, plan, surface);
   }
 
   MosaicResult make(MosaicOptions options = {}) {

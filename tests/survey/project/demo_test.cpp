@@ -35,9 +35,13 @@ TrueError measure(const Folder& folder, const SurveyTarget& target, std::size_t 
     const Pixels map(files.estimate);
     const Pixels lower(files.interval, 1);
     const Pixels upper(files.interval, 2);
-    for (int y = 0; y < map.height; y += 3) {
-      for (int x = 0; x < map.width; x += 3) {
-        const Point point{(x + 0.5) * reservoir_size_m.x / map.width, (y + 0.5) * reservoir_size_m.y / map.height};
+    // The flight that starts from frames has a grid of its own.
+    const Grid grid = Image(files.estimate, {}).grid();
+    const int step = grid.pixel.width_m > 1 ? 1 : 3;
+    for (int y = 0; y < map.height; y += step) {
+      for (int x = 0; x < map.width; x += step) {
+        const Point world = grid.placement.to_world({x + 0.5, y + 0.5});
+        const Point point{world.x - 740'000, 2'570'000 - world.y};
         water += Reservoir::offshore_m(point) > 0 ? 1 : 0;
         if (std::isnan(map(x, y))) continue;
         if (Reservoir::offshore_m(point) < -0.5) FAIL("land has a value");
@@ -79,7 +83,8 @@ void check_masks(const Folder& folder, const SurveyTarget& target) {
   Share scum;
   Share boat;
   Random noise(0);
-  for (std::size_t flight = 0; flight < target.maps.size(); ++flight) {
+  // The first is not mapped from its image.
+  for (std::size_t flight = 1; flight < target.maps.size(); ++flight) {
     const Reservoir reservoir(flight, 0);
     const Pixels nir(folder / "survey" / (std::string(simulated_flights.at(flight).name) + ".tif"), 5);
     const Pixels flags(MapFiles(folder / target.maps[flight].file).flags);
@@ -173,6 +178,7 @@ TEST_CASE("the demo's maps are about as wrong as its report says, and its bloom 
   const Report report = run_demo({.pixel_m = 0.5}, folder.path()).report;
   CHECK(report.survey.matched_count == 90);
   REQUIRE(report.survey.targets.size() == 5);
+  CHECK(std::filesystem::exists(folder / "mosaics/january_coverage.png"));
   const std::string page = folder.read("report.html");
   for (const char* text : {"Simulated data", "Anchored to 15 samples", "interpolation, with no image",
                            "On a new flight", "looks higher", "The strongest formulas"})
