@@ -23,6 +23,24 @@ std::optional<FramePanel> tagged_panel(const FrameTags& tags) {
   return panel;
 }
 
+bool is_on_earth(Point degrees, double altitude_m) {
+  constexpr double highest_m = 20'000;
+  // A receiver with no fix writes 0, 0.
+  const bool has_fix = degrees.x != 0 || degrees.y != 0;
+  return has_fix && std::abs(degrees.x) <= 180 && std::abs(degrees.y) <= 90 && std::abs(altitude_m) < highest_m;
+}
+
+bool is_possible(const RawFrame& frame) {
+  constexpr double narrowest_view = 0.01;
+  constexpr double widest_view = 2;
+  constexpr double most_radians = 20;
+  const Point view = frame.lens.half_view();
+  const auto [yaw, pitch, roll] = frame.attitude.value_or(Attitude());
+  return frame.wavelength_nm > 0 && frame.radiometry.scale > 0 && std::isfinite(frame.radiometry.scale) &&
+         std::min(view.x, view.y) > narrowest_view && std::max(view.x, view.y) < widest_view &&
+         std::hypot(yaw, pitch, roll) < most_radians;
+}
+
 }  // namespace
 
 double Radiometry::gain_at(Point pixel, Window frame) const {
@@ -66,16 +84,10 @@ RawFrame describe_frame(const FrameTags& tags) {
   } else {
     describe_micasense(tags, frame);
   }
-  // A receiver with no fix writes 0, 0.
-  if (const auto at = frame.degrees;
-      at && ((at->x == 0 && at->y == 0) || std::abs(at->x) > 180 || std::abs(at->y) > 90))
-    frame.degrees.reset();
+  if (frame.degrees && !is_on_earth(*frame.degrees, frame.altitude_m)) frame.degrees.reset();
+  if (!is_on_earth({1, 1}, frame.take_off_altitude_m.value_or(0))) frame.take_off_altitude_m.reset();
   if (frame.irradiance && !(*frame.irradiance > 0)) frame.irradiance.reset();
-  const Point view = frame.lens.half_view();
-  constexpr double widest_view = 2;
-  if (!(frame.wavelength_nm > 0 && frame.radiometry.scale > 0 && std::isfinite(frame.radiometry.scale) && view.x > 0 &&
-        view.y > 0 && view.x + view.y < 2 * widest_view))
-    fail(Code::damaged_file, "its exposure or its lens is impossible");
+  if (!is_possible(frame)) fail(Code::damaged_file, "its exposure, its attitude or its lens is impossible");
   return frame;
 }
 
