@@ -11,6 +11,9 @@ dependencies:
   - patchelf
   # Libraries
   - libgdal-core=3.12
+  - libgdal-jp2openjpeg
+  - libgdal-netcdf
+  - libgdal-xls
   - libtiff
   - eigen=5.0
   - libxgboost=3.4.*=cpu*
@@ -29,6 +32,8 @@ dependencies:
   - uchardet
   - libiconv
   - libutf8proc
+  - icu
+  - libxml2-devel
   - isa-l
   - plutovg=1
   - font-ttf-ubuntu
