@@ -9,8 +9,8 @@
 #include <cmath>
 
 #include "predict/predict.hpp"
-#include "table/parameters.hpp"
 #include "texts.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 

@@ -4,7 +4,7 @@ include(Catch)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(limno_tests ${sources})
 target_include_directories(limno_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(limno_tests PRIVATE limno_commands Catch2::Catch2WithMain GDAL::GDAL hwy::hwy nlohmann_json::nlohmann_json
+target_link_libraries(limno_tests PRIVATE limno_commands Catch2::Catch2WithMain GDAL::GDAL ICU::i18n ICU::uc hwy::hwy nlohmann_json::nlohmann_json
                                           ${xgboost_library} ${lightgbm_library} ${svm_library})
 target_compile_definitions(limno_tests PRIVATE LIMNO_PROGRAM="$<TARGET_FILE:limno>" LIMNO_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 # The work is in the libraries, so optimising the tests further would only slow the build.

@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "options/survey.hpp"
-#include "predict/predict_classes.hpp"
+#include "predict/predict_file.hpp"
 #include "predict/predict_frame.hpp"
 #include "table/table_options.hpp"
 
@@ -18,21 +18,25 @@ namespace {
 constexpr Option model_input = input("model", "MODEL", "A model from limno fit");
 constexpr Option table_input = input("table", "TABLE", "A table with the model's bands");
 
-std::string summary_text(const PredictResult& result) {
-  std::string text = fmt::format("Predicted {} for {} of {}", label(result.target), result.predicted,
-                                 counted(result.flags.size(), "row"));
+std::string summary_text(const Target& target, const PredictionCounts& result) {
+  std::string text =
+      fmt::format("Predicted {} for {} of {}", label(target), result.predicted, counted(result.rows, "row"));
   if (result.anchored > 0) text += fmt::format("; {} of them anchored to their flight's samples", result.anchored);
   if (result.flagged > 0) text += fmt::format("; {} of them flagged", result.flagged);
   return line(text);
 }
 
-JsonOut summary_json(const PredictResult& result) {
-  return {{"target", result.target.name},  {"unit", or_null(result.target.unit)}, {"rows", result.flags.size()},
-          {"predicted", result.predicted}, {"flagged", result.flagged},           {"anchored", result.anchored}};
+JsonOut summary_json(const Target& target, const PredictionCounts& result) {
+  return {{"target", target.name},         {"unit", or_null(target.unit)}, {"rows", result.rows},
+          {"predicted", result.predicted}, {"flagged", result.flagged},    {"anchored", result.anchored}};
+}
+
+Summary summary_for(const Target& target, const PredictionCounts& counts) {
+  return summary_of(summary_text(target, counts), summary_json(target, counts));
 }
 
 std::string summary_text(const ClassPredictions& result) {
-  std::string text = fmt::format("Classed {} of {}", result.predicted, counted(result.table.records.size(), "row"));
+  std::string text = fmt::format("Classed {} of {}", result.predicted, counted(result.rows, "row"));
   if (result.with_one_missing > 0) text += fmt::format("; {} of them with one input missing", result.with_one_missing);
   if (result.beyond > 0) text += fmt::format("; {} beyond the range that the model learned from", result.beyond);
   if (!result.assessment) return line(text);
@@ -42,7 +46,7 @@ std::string summary_text(const ClassPredictions& result) {
 }
 
 JsonOut summary_json(const ClassPredictions& result) {
-  return {{"rows", result.table.records.size()},
+  return {{"rows", result.rows},
           {"predicted", result.predicted},
           {"with_one_missing", result.with_one_missing},
           {"beyond_samples", result.beyond},
@@ -59,13 +63,25 @@ PredictOptions options_from(const Arguments& arguments, const LoadedModel& model
 }
 
 Summary run(const Arguments& arguments, const Job& job) {
-  const Path model = arguments.path(model_input);
+  const Path model_path = arguments.path(model_input);
   const Path table = arguments.path(table_input);
-  return write_output(arguments, {model, table, arguments.path(option::spectra)}, [&](std::string& content) {
-    const TableResult predicted = predict_step(LoadedModel(model), table, arguments, job);
-    content = to_csv(predicted.table);
-    return predicted.summary;
-  });
+  const Path output = arguments.path(option::output);
+  Staging staging(output.parent_path(), {model_path, table, arguments.path(option::spectra)});
+  const Path staged = staging.add(output.filename());
+  const LoadedModel model(model_path);
+  const PredictOptions options = options_from(arguments, model);
+  const TableOptions table_options = spectra_table_options_from(arguments);
+  Summary summary;
+  if (const Classifier* classifier = model.classifier()) {
+    const ClassPredictions result =
+        predict_file(*classifier, table, table_options, arguments.text(option::truth), options.scaling, staged, job);
+    summary = summary_of(summary_text(result), summary_json(result));
+  } else {
+    summary = summary_for(model.predictor().model().target,
+                          predict_file(model.predictor(), table, table_options, options, staged, job));
+  }
+  staging.commit();
+  return summary;
 }
 
 }  // namespace
@@ -84,8 +100,7 @@ TableResult predict_step(const LoadedModel& model, const TableSource& source, co
     predicted = {.summary = summary_of(summary_text(result), summary_json(result)), .table = std::move(result.table)};
   } else {
     const PredictResult result = predict_table(model.predictor(), table, columns, options, job);
-    predicted = {.summary = summary_of(summary_text(result), summary_json(result)),
-                 .table = with_predictions(table, columns, result)};
+    predicted = {.summary = summary_for(result.target, result), .table = with_predictions(table, columns, result)};
   }
   predicted.added.assign_range(std::span(predicted.table.header).subspan(table.header.size()));
   return predicted;
@@ -97,7 +112,7 @@ std::optional<NumericPredictions> predict_step(const LoadedModel& model, const F
   std::optional<PredictResult> result = predict_numbers(model.predictor(), frame, spectra_table_options_from(arguments),
                                                         options_from(arguments, model), job);
   if (!result) return std::nullopt;
-  return NumericPredictions{summary_of(summary_text(*result), summary_json(*result)), std::move(*result)};
+  return NumericPredictions{summary_for(result->target, *result), std::move(*result)};
 }
 
 Command predict_command() {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "table/labels.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "core/text.hpp"
 #include "standards/standard.hpp"
-#include "table/header.hpp"
+#include "vocabulary/header.hpp"
 
 namespace limno {
 

@@ -7,98 +7,106 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "monitor/log_checker.hpp"
 #include "monitor/monitor.hpp"
-#include "options/table.hpp"
 
 namespace limno {
 namespace {
 
-struct CheckedRow {
-  const Incoming* source = nullptr;
-  StoredReading reading;
-  /// The fields that an earlier row of the same time has too.
-  std::vector<std::uint16_t> duplicated;
-};
-
-/// `rows` are one station's, in order of time.
-void check_station(std::span<CheckedRow> rows, std::span<const std::string> fields, const MonitorConfig& config) {
-  std::vector<std::vector<Timed>> series(fields.size());
-  for (CheckedRow& row : rows) {
-    for (Value& value : row.reading.values) {
-      std::vector<Timed>& own = series[value.field];
-      if (!own.empty() && own.back().time == row.reading.time) {
-        row.duplicated.push_back(value.field);
-        const Timed alone{row.reading.time, &value};
-        check_series(config.rule_for(fields[value.field]), {&alone, 1}, 0, 1);
-        if (value.quality != Quality::fail) value.quality = Quality::suspect;
-      } else {
-        own.push_back({row.reading.time, &value});
-      }
-    }
-  }
-  for (std::size_t field = 0; field < fields.size(); ++field)
-    check_series(config.rule_for(fields[field]), series[field], 0, series[field].size());
-}
-
-std::vector<CheckedRow> check_rows(const Log& log, const MonitorConfig& config) {
-  std::vector<CheckedRow> rows;
-  for (const Incoming& reading : log.readings) {
-    CheckedRow& row = rows.emplace_back(CheckedRow{.source = &reading, .reading = StoredReading{.time = reading.time}});
-    for (const auto& [field, value] : reading.values)
-      row.reading.values.push_back(
-          Value::of(value, static_cast<std::uint16_t>(std::ranges::find(log.fields, field) - log.fields.begin())));
-  }
-  std::ranges::stable_sort(rows, {},
-                           [](const CheckedRow& row) { return std::tie(row.source->station, row.reading.time); });
-  const auto share_station = [](const CheckedRow& a, const CheckedRow& b) {
-    return a.source->station == b.source->station;
-  };
-  for (auto station : rows | std::views::chunk_by(share_station))
-    check_station({station.begin(), station.end()}, log.fields, config);
-  std::ranges::stable_sort(rows, {}, [](const CheckedRow& row) { return row.reading.time; });
-  return rows;
-}
-
 /// A configuration's names for fields serve a file's columns too.
-Log read_configured(const Path& path, LogOptions options, const MonitorConfig& config, const Job& job) {
+LogOptions with_config(LogOptions options, const MonitorConfig& config) {
   for (const auto& [sent, meant] : config.fields) options.table.names.push_back(fmt::format("{}={}", sent, meant));
   options.table.names_are_optional = true;
   options.name_parts.assign(config.station_keys.begin() + 1, config.station_keys.end());
-  Log log = read_log(path, options, job);
-  if (log.fields.size() > max_fields_in_reading)
-    fail_at(Code::over_limit, path.string(), "it has over {} columns of numbers, which is the limit. Drop some with {}",
-            max_fields_in_reading, option::column);
-  return log;
+  return options;
 }
 
-/// A row of the checked table. It is counted in `result` too.
-std::vector<std::string> checked_cells(const CheckedRow& row, std::span<const std::string> fields,
-                                       CheckResult& result) {
-  std::vector<std::string> cells{iso_time(row.reading.time)};
-  std::vector<std::string> notes;
-  if (!row.duplicated.empty()) {
-    notes.emplace_back("duplicate time");
-    ++result.duplicates;
+void append_notes(const Value& value, const std::string& field, std::string& notes) {
+  for (const std::string& test : split(mark_names(value.marks), ';')) {
+    if (!test.empty()) notes += fmt::format("{}{} {}", notes.empty() ? "" : ";", field, test);
   }
-  for (std::size_t field = 0; field < fields.size(); ++field) {
-    const Value* value = row.reading.find(static_cast<std::uint16_t>(field));
-    const Quality quality = value ? value->quality : Quality::missing;
-    ++result.flags[field].second[quality];
-    cells.insert(cells.end(), {value ? to_text(value->reading()) : "", std::to_string(static_cast<int>(quality))});
-    if (!value) continue;
-    for (const std::string& test : split(mark_names(value->marks), ';')) {
-      if (!test.empty()) notes.push_back(fmt::format("{} {}", fields[field], test));
+}
+
+/// Rows of the checked table.
+std::string checked_csv(const CheckedRows& checked, const Log& log) {
+  std::string csv;
+  std::vector<const Value*> by_field(log.fields().size());
+  std::array<std::string, 2> station_and_notes;
+  auto& [station, notes] = station_and_notes;
+  std::string time;
+  for (std::size_t r = 0; r < checked.rows.size(); ++r) {
+    const LogRows::Row& row = checked.rows[r];
+    if (r == 0 || row.time != checked.rows[r - 1].time) time = iso_time(row.time);
+    csv += time;
+    station = log.stations()[row.station];
+    notes = checked.is_duplicate[r] ? "duplicate time" : "";
+    for (const Value& value : checked.values_of(row)) by_field[value.field] = &value;
+    for (const Value*& value : by_field) {
+      csv += ',';
+      if (value) append_text(csv, value->reading());
+      csv += ',';
+      csv += static_cast<char>('0' + static_cast<int>(value ? value->quality : Quality::missing));
+      if (value && value->marks != 0) append_notes(*value, log.fields()[value->field], notes);
+      value = nullptr;
     }
+    csv += ',';
+    append_csv(csv, station_and_notes);
   }
-  cells.insert(cells.end(), {row.source->station, join(notes, ";")});
-  return cells;
+  return csv;
 }
 
-bool has_expired_readings(const Batch& batch, const MonitorConfig& config) {
-  if (config.retention <= 0) return false;
-  return std::ranges::any_of(batch.readings,
-                             [&](const Incoming& reading) { return reading.time < time_now() - config.retention; });
+/// By field and flag.
+using FlagCounts = std::vector<std::array<std::size_t, static_cast<std::size_t>(Quality::missing)>>;
+
+void count_rows(const CheckedRows& checked, FlagCounts& flags, CheckResult& result) {
+  if (result.readings == 0) result.first = checked.rows.front().time;
+  result.last = checked.rows.back().time;
+  result.readings += checked.rows.size();
+  result.duplicates += static_cast<std::size_t>(std::ranges::count(checked.is_duplicate, true));
+  for (const Value& value : checked.values) ++flags[value.field].at(static_cast<std::size_t>(value.quality));
+}
+
+void add_flags(const Log& log, const FlagCounts& flags, CheckResult& result) {
+  for (std::size_t field = 0; field < flags.size(); ++field) {
+    std::map<Quality, std::size_t> counts;
+    std::size_t missing = result.readings;
+    for (const Quality quality : {Quality::good, Quality::not_evaluated, Quality::suspect, Quality::fail}) {
+      const std::size_t count = flags[field].at(static_cast<std::size_t>(quality));
+      if (count > 0) counts[quality] = count;
+      missing -= count;
+    }
+    if (missing > 0) counts[Quality::missing] = missing;
+    result.flags.emplace_back(log.fields()[field], std::move(counts));
+  }
+}
+
+std::string checked_header(const Log& log) {
+  std::vector<std::string> header{"time"};
+  header.append_range(value_headers(log.fields()));
+  header.insert(header.end(), {"station", "notes"});
+  std::string csv;
+  append_csv(csv, header);
+  // The stations' names decide too whether a spreadsheet needs the mark.
+  const std::string names = join(log.stations());
+  csv = marked_as_utf8(csv + names);
+  csv.resize(csv.size() - names.size());
+  return csv;
+}
+
+/// The rows that hold a value.
+Batch batch_of(const LogRows& rows, const Log& log) {
+  Batch batch;
+  for (const LogRows::Row& row : rows.rows) {
+    if (row.first == row.end) continue;
+    Incoming& reading = batch.readings.emplace_back(
+        Incoming{.station = log.stations()[row.station], .time = row.time, .line = row.line});
+    reading.values.reserve(row.end - row.first);
+    for (const Value& value : rows.values_of(row))
+      reading.values.push_back({log.fields()[value.field], value.reading()});
+  }
+  return batch;
 }
 
 /// Warns of the first reading of a file that was refused, or fails if all were.
@@ -112,6 +120,73 @@ void report_refusals(const IngestResult& ingested, const Path& file, const Job& 
   job.warn(refused);
 }
 
+/// Hands the files' readings to the monitor a batch at a time, and takes note of what becomes of them.
+class Importer {
+ public:
+  Importer(std::span<const Path> paths, const LogOptions& options, const MonitorConfig& config, Path store,
+           const Job& job)
+      : paths_(paths),
+        options_(with_config(options, config)),
+        retention_(config.retention),
+        store_(std::move(store)),
+        job_(&job),
+        progress_(job.begin("Importing")) {
+    open_next();
+  }
+
+  std::optional<Batch> next() {
+    while (log_) {
+      const LogRows rows = log_->next();
+      if (rows.rows.empty()) {
+        report_refusals(std::exchange(of_file_, {}), paths_[opened_ - 1], *job_);
+        open_next();
+        continue;
+      }
+      if (rows_read_ == 0 && retention_ > 0 && rows.rows.front().time < time_now() - retention_)
+        job_->warn(message_at(Code::bad_reading, paths_[opened_ - 1].string(),
+                              "some readings are older than the retention, and serve will delete them"));
+      rows_read_ += rows.rows.size();
+      const double of_file = static_cast<double>(rows_read_) / static_cast<double>(log_->rows());
+      progress_((static_cast<double>(opened_ - 1) + of_file) / static_cast<double>(paths_.size()));
+      Batch batch = batch_of(rows, *log_);
+      result_.empty += rows.rows.size() - batch.readings.size();
+      return batch;
+    }
+    return std::nullopt;
+  }
+
+  void note(const IngestResult& ingested) {
+    result_.stored += ingested.stored;
+    result_.repeats += ingested.repeats;
+    result_.refused += ingested.refusals.count;
+    of_file_.stored += ingested.stored;
+    of_file_.repeats += ingested.repeats;
+    of_file_.refusals.count += ingested.refusals.count;
+    if (of_file_.refusals.first.empty()) of_file_.refusals.first = ingested.refusals.first;
+  }
+
+  [[nodiscard]] const ImportResult& result() const { return result_; }
+
+ private:
+  void open_next() {
+    log_.reset();
+    rows_read_ = 0;
+    if (opened_ < paths_.size()) log_.emplace(paths_[opened_++], options_, store_, *job_);
+  }
+
+  std::span<const Path> paths_;
+  LogOptions options_;
+  Time retention_;
+  Path store_;
+  const Job* job_;
+  Progress progress_;
+  std::size_t opened_ = 0;
+  std::optional<Log> log_;
+  std::size_t rows_read_ = 0;
+  IngestResult of_file_;
+  ImportResult result_;
+};
+
 std::vector<Path> store_files(const Path& store) { return {store, store.string() + "-wal", store.string() + "-shm"}; }
 
 }  // namespace
@@ -121,19 +196,23 @@ CheckResult check_log(const Path& path, const LogOptions& options, const Path& c
   Staging staging(output.parent_path(), {path, config_path});
   const Path staged = staging.add(output.filename());
   const MonitorConfig config = load_monitor_config(config_path);
-  const Log log = read_configured(path, options, config, job);
-  const std::vector<CheckedRow> rows = check_rows(log, config);
-  CheckResult result{
-      .file = output, .readings = rows.size(), .first = rows.front().reading.time, .last = rows.back().reading.time};
-  for (const std::string& field : log.fields) result.flags.push_back({field, {}});
-
-  std::vector<std::string> header{"time"};
-  header.append_range(value_headers(log.fields));
-  header.insert(header.end(), {"station", "notes"});
-  std::string csv;
-  append_csv(csv, header);
-  for (const CheckedRow& row : rows) append_csv(csv, checked_cells(row, log.fields, result));
-  write_file(staged, marked_as_utf8(std::move(csv)));
+  Log log(path, with_config(options, config), staged, job, job.begin("Reading"));
+  const Progress progress = job.begin("Checking");
+  write_file(staged, checked_header(log));
+  LogChecker checker(log.fields(), log.stations().size(), config);
+  CheckResult result{.file = output};
+  FlagCounts flags(log.fields().size());
+  while (result.readings < log.rows()) {
+    std::vector<CheckedRows> ready;
+    for (std::size_t i = 0; i < parts_at_once(); ++i)
+      ready.append_range(std::views::as_rvalue(checker.add(log.next())));
+    std::vector<std::string> texts(ready.size());
+    parallel_for(ready.size(), [&](std::size_t i) { texts[i] = checked_csv(ready[i], log); });
+    for (const CheckedRows& rows : ready) count_rows(rows, flags, result);
+    for (const std::string& text : texts) append_to_file(staged, text);
+    progress(static_cast<double>(result.readings) / static_cast<double>(log.rows()));
+  }
+  add_flags(log, flags, result);
   staging.commit();
   return result;
 }
@@ -142,36 +221,12 @@ ImportResult import_logs(const std::vector<Path>& paths, const LogOptions& optio
                          const Path& lakes, const Path& store, const Job& job) {
   MonitorConfig config = load_monitor_config(config_path);
   if (!lakes.empty()) config.lakes = lakes;
-  ImportResult result;
-  const Progress progress = job.begin("Importing");
-  std::size_t files_read = 0;
-  const auto read_next = [&]() -> std::optional<Batch> {
-    if (files_read == paths.size()) return std::nullopt;
-    progress(static_cast<double>(files_read) / static_cast<double>(paths.size()));
-    const Path& path = paths[files_read++];
-    Batch batch{.readings = read_configured(path, options, config, job).readings};
-    if (has_expired_readings(batch, config))
-      job.warn(message_at(Code::bad_reading, path.string(),
-                          "some readings are older than the retention, and serve will delete them"));
-    result.empty += std::erase_if(batch.readings, [](const Incoming& reading) { return reading.values.empty(); });
-    return batch;
-  };
   // A first file that cannot be read leaves no empty store behind.
-  std::optional<Batch> first = read_next();
-  MonitorConfig renamed_already = config;
-  renamed_already.fields.clear();
-  const auto next_batch = [&] {
-    if (first) return std::exchange(first, std::nullopt);
-    return read_next();
-  };
-  const auto on_ingested = [&](const IngestResult& ingested) {
-    result.stored += ingested.stored;
-    result.repeats += ingested.repeats;
-    result.refused += ingested.refusals.count;
-    report_refusals(ingested, paths[files_read - 1], job);
-  };
-  Monitor(store, renamed_already).import(next_batch, on_ingested);
-  return result;
+  Importer importer(paths, options, config, store, job);
+  config.fields.clear();
+  Monitor(store, config)
+      .import([&] { return importer.next(); }, [&](const IngestResult& ingested) { importer.note(ingested); });
+  return importer.result();
 }
 
 WrittenFile export_store(const Path& store_path, const ReadingsQuery& query, const Path& output) {

@@ -8,7 +8,7 @@
 #include "monitor/alert_tracker.hpp"
 #include "monitor/config_warnings.hpp"
 #include "store/series.hpp"
-#include "table/labels.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

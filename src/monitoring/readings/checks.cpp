@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/files.hpp"
 #include "geo/crs.hpp"
 #include "readings/checks.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 // The monitor's settings. docs/monitor-config.md specifies their file.
 

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "readings/incoming.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

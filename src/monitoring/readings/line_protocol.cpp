@@ -6,7 +6,7 @@
 
 #include "core/text.hpp"
 #include "readings/incoming.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

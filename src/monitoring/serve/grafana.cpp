@@ -10,7 +10,7 @@
 #include "monitor/influx_lines.hpp"
 #include "readings/station_grader.hpp"
 #include "style/colours.hpp"
-#include "table/labels.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

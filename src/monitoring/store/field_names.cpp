@@ -34,7 +34,7 @@ std::optional<std::string> FieldNames::find_garbled(std::span<const Measurement>
   for (const auto& [field, reading] : measurements) {
     if (reading.has_number()) continue;
     const auto [known, is_new] = are_parameters_.try_emplace(field);
-    if (is_new) known->second = find_parameter(key_of(config_->field_for(field).first)) != nullptr;
+    if (is_new) known->second = find_parameter(config_->field_for(field).first) != nullptr;
     if (known->second)
       return fmt::format("{} is text, and is left out. Send a number, with a decimal point and no unit",
                          field.substr(0, max_name_bytes));

@@ -96,8 +96,7 @@ std::optional<Time> parse_offset(std::string_view text) {
 std::optional<ClockTime> find_clock_time(std::string_view text) {
   const std::size_t colon = text.find(':');
   if (colon == std::string_view::npos || colon == 0) return std::nullopt;
-  const bool says_afternoon = text.contains("下午");
-  const bool says_morning = text.contains("上午");
+
   std::string tail(text.substr(text.find_last_not_of(digits, colon - 1) + 1));
   std::ranges::transform(tail, tail.begin(),
                          [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c; });
@@ -108,8 +107,8 @@ std::optional<ClockTime> find_clock_time(std::string_view text) {
   const Time fraction = take(rest, ".") || take(rest, ",") ? take_fraction(rest) : 0;
   take(rest, "\u202f");
   rest = trim(rest);
-  const bool is_pm = says_afternoon || take(rest, "pm") || take(rest, "p.m.") || take(rest, "p. m.");
-  const bool is_am = says_morning || take(rest, "am") || take(rest, "a.m.") || take(rest, "a. m.");
+  const bool is_pm = take(rest, "pm") || take(rest, "p.m.") || take(rest, "p. m.");
+  const bool is_am = take(rest, "am") || take(rest, "a.m.") || take(rest, "a. m.");
   if (!hours || !minutes || !seconds || *hours > (is_pm || is_am ? 12 : 24) || *minutes > 59 || *seconds > 60)
     return std::nullopt;
   const Time hour = is_pm || is_am ? *hours % 12 + (is_pm ? 12 : 0) : *hours;
@@ -122,9 +121,13 @@ std::optional<ClockTime> find_clock_time(std::string_view text) {
 std::optional<Time> parse_instant(std::string_view text) {
   std::int64_t count = 0;
   if (const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-      error == std::errc() && end == text.end())
-    // A smaller number is a date such as 20240531, or a logger's time since it started.
-    return count >= 100'000'000 ? from_epoch(count) : std::nullopt;
+      error == std::errc() && end == text.end()) {
+    // A smaller number is a date such as 20240531, or a logger's time since it started; and 202405311410 is a date too.
+    const bool is_count = count >= 100'000'000 && text.size() != 12 && text.size() != 14;
+    return is_count ? from_epoch(count) : std::nullopt;
+  }
+  // Nothing may stand between the day and the hour.
+  if (text.find(':') > std::string_view("2024-05-31T14").size()) return std::nullopt;
   const auto date = find_date(text.substr(0, 10));
   const auto clock = find_clock_time(text);
   if (!date || !clock || !clock->offset) return std::nullopt;

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "geo/gdal.hpp"
 
 namespace limno {
@@ -24,6 +25,20 @@ Crs Crs::named(const std::string& definition) {
          definition);
   }
   return Crs(reference);
+}
+
+Crs Crs::of_datum(const std::string& name) {
+  const auto letters_of = [](std::string text) {
+    std::erase_if(text, [](unsigned char c) { return std::isalnum(c) == 0; });
+    return casefold(text);
+  };
+  const bool is_code = casefold(name).starts_with("epsg:") || parse_double(name);
+  Crs crs = named(parse_double(name) ? "EPSG:" + name : name);
+  // PROJ also takes a name that is only part of another.
+  const char* found = crs.reference().GetName();
+  if (!crs.geographic() || (!is_code && letters_of(found ? found : "") != letters_of(name)))
+    fail(Code::unknown_crs, "\"{}\" is not a datum that PROJ knows", name);
+  return crs;
 }
 
 Crs Crs::wgs84() { return named("EPSG:4326"); }

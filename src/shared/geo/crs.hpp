@@ -22,6 +22,8 @@ class Crs {
   explicit Crs(const OGRSpatialReference& reference);
   /// From a code such as EPSG:32649, or WKT.
   static Crs named(const std::string& definition);
+  /// Longitude and latitude on a datum, from its whole name, as NAD27, or from a code. Fails on any other text.
+  static Crs of_datum(const std::string& name);
   static Crs wgs84();
   /// For a raster that is nowhere.
   static Crs none();

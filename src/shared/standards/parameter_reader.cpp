@@ -32,8 +32,8 @@ std::vector<ParameterReader::Source> ParameterReader::find_others(const Quantity
     if (header != key_of(quantity.name) && header != key_of(quantity.name + " " + unit)) continue;
     const bool is_same = unit.empty() || key_of(unit) == key_of(quantity.unit) || header == key_of(quantity.name);
     // Suspended solids have every unit of mass in a volume.
-    const auto from = is_same ? Conversion() : find_conversion(*find_parameter("tss"), key_of(unit));
-    const auto to = is_same ? Conversion() : find_conversion(*find_parameter("tss"), key_of(quantity.unit));
+    const auto from = is_same ? Conversion() : find_conversion(*find_parameter("tss"), unit);
+    const auto to = is_same ? Conversion() : find_conversion(*find_parameter("tss"), quantity.unit);
     if (!from || !to)
       fail_at(Code::unknown_unit, table_->source,
               "\"{}\" is in {}, and its limit is in {}. Convert one of them, and give the limit its unit",
@@ -75,16 +75,16 @@ std::vector<Message> ParameterReader::warnings() const {
                                     header, unit, or_declare));
     }
     for (std::size_t c = 0; !column && c < columns_->size(); ++c) {
+      const std::string& header = table_->header[c];
       const Parameter* held = (*columns_)[c].parameter;
-      const bool is_other_demand = held != nullptr && held->name.starts_with("cod") && quantity.name == "codmn";
-      const bool is_alike =
-          quantity.parameter
-              ? held == quantity.parameter
-              : (join(words_of(table_->header[c]), " ") + " ").starts_with(join(words_of(quantity.name), " ") + " ");
-      if (is_alike || is_other_demand)
-        warnings.push_back(message_at(Code::missing_column, table_->source,
-                                      "\"{}\" is not taken for {}. If it is that, name it with {}", table_->header[c],
-                                      quantity.name, option::column(fmt::format("HEADER={} {}", quantity.name, unit))));
+      const bool is_other_demand = held != nullptr && held->name == "cod" && quantity.name == "codmn";
+      if (quantity.parameter && (held == quantity.parameter || is_other_demand))
+        warnings.push_back(
+            message_at(Code::missing_column, table_->source, "{}", lookalike_advice(header, *quantity.parameter)));
+      if (!quantity.parameter && std::ranges::contains(Pieces(header).phrases(), Pieces(quantity.name).key()))
+        warnings.push_back(message_at(
+            Code::missing_column, table_->source, "\"{}\" is not taken for {}. If it is that, name it with {}", header,
+            quantity.name, option::column(fmt::format("{}={} {}", header, quantity.name, unit))));
     }
   }
   return warnings;

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "core/toml.hpp"
 #include "options/grading.hpp"
-#include "table/header.hpp"
+#include "vocabulary/header.hpp"
 
 namespace limno {
 namespace {
@@ -133,7 +133,7 @@ Standard find_standard(const std::string& name) {
 }  // namespace
 
 Quantity quantity_named(const std::string& name) {
-  const Parameter* parameter = find_parameter(key_of(name));
+  const Parameter* parameter = find_parameter(name);
   return {.name = parameter ? std::string(parameter->name) : name, .parameter = parameter};
 }
 
@@ -144,8 +144,7 @@ void set_quantity(Limit& limit, const std::string& name, const std::string& unit
                                                   : Quantity{.name = name, .unit = unit};
   const Parameter* parameter = limit.quantity.parameter;
   if (!parameter || parameter->unit.empty()) return;
-  const auto conversion =
-      unit.empty() ? header.conversion.value_or(Conversion()) : find_conversion(*parameter, key_of(unit));
+  const auto conversion = unit.empty() ? header.conversion.value_or(Conversion()) : find_conversion(*parameter, unit);
   if (!conversion)
     fail(Code::unknown_unit, "\"{}\" is not a unit of {} that limno knows. Give the limit in {}", unit, name,
          parameter->unit);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 // A standard as plain data. docs/standards.md specifies its file.
 

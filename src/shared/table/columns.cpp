@@ -10,13 +10,24 @@
 #include "core/text.hpp"
 #include "options/table.hpp"
 #include "spectra/bands.hpp"
+#include "table/companion_columns.hpp"
 #include "table/dates.hpp"
-#include "table/unit_and_qualifier_columns.hpp"
 
 namespace limno {
 namespace {
 
 constexpr std::array<std::string_view, 6> role_names{"id", "site", "flight", "date", "lon", "lat"};
+
+bool holds_names(const Table& table, std::size_t column) {
+  return std::ranges::any_of(table.records, [&](const Record& record) {
+    return std::ranges::any_of(record.cells[column], [](unsigned char c) { return std::isupper(c) != 0; });
+  });
+}
+
+/// "ND" may also stand for "no data", and nothing else can be meant where too little is bad, or cannot be.
+bool can_go_undetected(const Parameter* parameter) {
+  return parameter == nullptr || (!parameter->lower_is_worse && !find_key("ph temp cond", parameter->name));
+}
 
 }  // namespace
 
@@ -24,7 +35,10 @@ Columns::Columns(const Table& table, const std::vector<std::string>& units) : ta
   std::map<std::string, std::size_t> seen;
   for (const std::string& text : table.header) {
     meanings_.push_back({read_header(text), text});
-    const Header& header = meanings_.back();
+    Header& header = meanings_.back();
+    // In German it is a date.
+    if (key_of(text) == "datum" && !may_be_sampling_date(table, size() - 1) && holds_names(table, size() - 1))
+      header = {.purpose = Purpose::geodetic_datum};
     if (header.role == Role::other) continue;
     const auto [first, is_new] =
         seen.emplace(header.role == Role::band ? band_name(header.wavelength_nm) : casefold(text), size());
@@ -33,7 +47,7 @@ Columns::Columns(const Table& table, const std::vector<std::string>& units) : ta
               first->second, size(), text);
   }
   for (const std::string& declaration : units) declare_unit(declaration);
-  attach_unit_and_qualifier_columns(table, meanings_);
+  attach_companion_columns(table, meanings_);
   adopt_date_column();
   for (std::size_t column = 0; column < size(); ++column) settle_rivals(column);
 }
@@ -49,6 +63,15 @@ void Columns::adopt_date_column() {
 std::vector<Message> Columns::warnings() const {
   std::vector<Message> warnings = table_->skipped;
   for (std::size_t c = 0; c < size(); ++c) {
+    for (const CodeColumn& codes : meanings_[c].code_columns) {
+      const auto is_rejected = [&](const Record& record) {
+        return read_code(*table_, record, codes) == Standing::rejected;
+      };
+      if (const auto first = std::ranges::find_if(table_->records, is_rejected); first != table_->records.end())
+        warnings.push_back(message_at(Code::skipped_row, table_->place_of_line(first->line),
+                                      "\"{}\" is rejected by \"{}\", and counts as missing wherever it is",
+                                      table_->header[c], table_->header[codes.column]));
+    }
     if (!meanings_[c].declared) continue;
     const auto stated = read_header(table_->header[c]).conversion;
     const bool is_bare = casefold(table_->header[c]) == meanings_[c].parameter->name;
@@ -72,7 +95,7 @@ void Columns::declare_unit(const std::string& declaration) {
             table_->header[column]);
   }
   const std::string unit = declaration.substr(equals + 1);
-  meaning.conversion = find_conversion(*meaning.parameter, key_of(unit));
+  meaning.conversion = find_conversion(*meaning.parameter, unit);
   if (!meaning.conversion) {
     fail(Code::unknown_unit, "\"{}\" is not a unit of {} that limno knows. Convert the column to {}", unit,
          meaning.parameter->name, meaning.parameter->unit);
@@ -98,8 +121,9 @@ void Columns::settle_rivals(std::size_t column) {
       return other.conversion && other.parameter == meaning.parameter;
     });
     if (holders == 1) meaning.name = meaning.parameter->name;
-    for (const auto companion : {meaning.unit_column, meaning.qualifier_column}) {
-      if (companion && holders == 1) meanings_[*companion].name.clear();
+    if (meaning.unit_column && holders == 1) meanings_[*meaning.unit_column].name.clear();
+    for (const CodeColumn& codes : meaning.code_columns) {
+      if (holders == 1) meanings_[codes.column].name.clear();
     }
     if (holders > 1 && meaning.declared) {
       fail_at(Code::unknown_unit, table_->source,
@@ -115,8 +139,25 @@ std::optional<std::size_t> Columns::find(Role role) const {
   return found == meanings_.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - meanings_.begin()));
 }
 
+std::optional<std::size_t> Columns::find(Purpose purpose) const {
+  std::optional<std::size_t> best;
+  for (std::size_t c = 0; c < size(); ++c) {
+    if (meanings_[c].purpose == purpose && (!best || meanings_[c].rank < meanings_[*best].rank)) best = c;
+  }
+  return best;
+}
+
+std::vector<std::string> Columns::lookalikes(const Parameter& parameter) const {
+  Rows found = all_rows(size());
+  std::erase_if(
+      found, [&](std::size_t c) { return meanings_[c].role != Role::other || meanings_[c].parameter != &parameter; });
+  return take(table_->header, found);
+}
+
 std::optional<std::size_t> Columns::find(const std::string& name) const {
-  const Header wanted = read_header(name);
+  Header wanted = read_header(name);
+  if (const Parameter* parameter = find_parameter(casefold(name)))
+    wanted = {.role = Role::parameter, .parameter = parameter};
   const std::string folded = casefold(name);
   const auto same_meaning = [&](const ColumnMeaning& meaning) {
     return wanted.role != Role::other && meaning.role == wanted.role && meaning.parameter == wanted.parameter &&
@@ -139,6 +180,9 @@ std::optional<std::size_t> Columns::find(const std::string& name) const {
 
 std::size_t Columns::require(const std::string& name, std::string_view purpose) const {
   if (const auto column = find(name)) return *column;
+  if (const Parameter* parameter = find_parameter(casefold(name)); parameter && !lookalikes(*parameter).empty())
+    fail_at(Code::missing_column, table_->source, "there is no column \"{}\" to {}. {}", name, purpose,
+            lookalike_advice(lookalikes(*parameter).front(), *parameter));
   std::vector<std::string> names;
   for (const ColumnMeaning& meaning : meanings_) {
     if (meaning.role != Role::band && !meaning.name.empty()) names.push_back(meaning.name);
@@ -162,11 +206,19 @@ std::vector<double> Columns::wavelengths_nm() const {
 
 Reading Columns::read(std::size_t record, std::size_t column) const {
   Reading reading = read_converted(record, column);
-  if (const auto qualifiers = meanings_[column].qualifier_column; qualifiers && reading.has_number()) {
-    const std::string& qualifier = table_->records[record].cells[*qualifiers];
-    if (qualifier.starts_with('<')) reading.kind = Reading::Kind::below;
-    if (qualifier.starts_with('>')) reading.kind = Reading::Kind::above;
+  Standing gravest = Standing::measured;
+  for (const CodeColumn& codes : meanings_[column].code_columns) {
+    // A code of the reason for a gap need not be known.
+    const Record& row = table_->records[record];
+    gravest = std::max(gravest, reading.has_number() ? require_code(*table_, row, codes)
+                                                     : read_code(*table_, row, codes).value_or(gravest));
   }
+  if (gravest == Standing::rejected) return {};
+  if (gravest == Standing::below && reading.kind == Reading::Kind::missing) reading = non_detect;
+  if (gravest == Standing::below && reading.has_number()) reading.kind = Reading::Kind::below;
+  if (gravest == Standing::above && reading.has_number()) reading.kind = Reading::Kind::above;
+  if (gravest == Standing::above && !reading.has_number()) reading.kind = Reading::Kind::unreadable;
+  if (reading == non_detect && !can_go_undetected(meanings_[column].parameter)) return {};
   return reading;
 }
 
@@ -177,17 +229,17 @@ Reading Columns::read_converted(std::size_t record, std::size_t column) const {
     // "47.5 cm": a cell's own unit outranks the header's.
     const std::string_view cell = table_->records[record].cells[column];
     const std::size_t unit = std::min(cell.find_first_not_of("0123456789.,<>=+- "), cell.size());
-    convert = find_conversion(*meanings_[column].parameter, key_of(cell.substr(unit)));
+    convert = find_conversion(*meanings_[column].parameter, cell.substr(unit));
     if (convert && unit > 0) reading = read_cell(*table_, record, column, cell.substr(0, unit));
-  } else if (const auto units = meanings_[column].unit_column; units && reading.has_number()) {
+  } else if (const auto units = meanings_[column].unit_column; units && reading.has_number() && reading != non_detect) {
     const std::string& unit = table_->records[record].cells[*units];
-    convert = find_conversion(*meanings_[column].parameter, key_of(unit));
+    convert = find_conversion(*meanings_[column].parameter, unit);
     if (!convert)
       fail_at(Code::unknown_unit, table_->place(record),
               "\"{}\" is not a unit of {} that limno knows. Give one on every row", unit,
               meanings_[column].parameter->name);
   }
-  if (convert) reading.value = (*convert)(reading.value);
+  if (convert && reading != non_detect) reading.value = (*convert)(reading.value);
   return reading;
 }
 
@@ -203,6 +255,14 @@ void Columns::require_plausible(std::size_t column) const {
         table_->header[column], meaning.parameter->name, reading.value, meaning.parameter->unit,
         option::unit(fmt::format("{}=UNIT", table_->header[column])));
   }
+}
+
+Text lookalike_advice(const std::string& header, const Parameter& parameter) {
+  const std::string_view form = find_conversion(parameter, "mg/L as N") ? " as N" : "";
+  const std::string unit =
+      fmt::format("{}{}", parameter.unit, find_conversion(parameter, "mg/L as P") ? " as P" : form);
+  return phrase("\"{}\" is not taken for {}. If it is that, name it and its unit, such as {}", header, parameter.name,
+                option::column(std::string(trim(fmt::format("{}={} {}", header, parameter.name, unit)))));
 }
 
 std::string Columns::text(std::size_t record, Role role) const {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "table/csv_guard.hpp"
+#include "sheets/csv_guard.hpp"
 #include "table/table.hpp"
 
 namespace limno {

@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "core/text.hpp"
-#include "table/header.hpp"
 #include "table/sources.hpp"
+#include "vocabulary/header.hpp"
 
 namespace limno {
 namespace {

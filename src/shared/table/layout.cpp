@@ -1,62 +1,53 @@
 #include <algorithm>
-#include <array>
+#include <unordered_map>
 
 #include "core/error.hpp"
-#include "core/matrix.hpp"
 #include "core/text.hpp"
-#include "table/header.hpp"
-#include "table/number.hpp"
+#include "table/heading.hpp"
 #include "table/sources.hpp"
+#include "vocabulary/word_lists.hpp"
 
 namespace limno {
 namespace {
 
-bool has_text(const std::string& cell) { return !cell.empty(); }
-
-std::size_t filled(const Record& record) {
-  return static_cast<std::size_t>(std::ranges::count_if(record.cells, has_text));
+/// Limits are written as "6~9", "≥5" and "≤0.2". No sample has both a range and a bound.
+bool holds_limits(const Record& record) {
+  const auto is_bound = [](const std::string& cell) { return cell.starts_with("≤") || cell.starts_with("≥"); };
+  const auto is_range = [](const std::string& cell) {
+    std::string text = casefold(cell);
+    std::ranges::replace(text, '~', '-');
+    const std::vector<std::string> ends = split(text, '-');
+    return ends.size() == 2 && parse_double(ends[0]) && parse_double(ends[1]);
+  };
+  return std::ranges::count_if(record.cells, is_bound) >= 2 && std::ranges::any_of(record.cells, is_range);
 }
 
-bool has_number(const Record& record) {
-  return std::ranges::any_of(record.cells, [](const std::string& cell) {
-    return parse_number(cell, DecimalMark::point) || parse_number(cell, DecimalMark::comma);
-  });
-}
+/// Remembers its answers, since most rows of a long table start with the name of a station.
+class RowLabels {
+ public:
+  /// What the row is, if it is not a sample.
+  std::string_view kind_of(const Record& record, const std::string& label) {
+    if (label.front() >= '0' && label.front() <= '9' &&
+        std::ranges::all_of(label, [](unsigned char c) { return c < 'a'; }))
+      return "";
+    const auto [known, is_new] = kinds_.try_emplace(label);
+    if (is_new && is_listed(WordList::summary, label)) known->second = "a summary row";
+    if (is_new && is_label_of_limits(label)) known->second = limits;
+    return known->second.empty() && holds_limits(record) ? limits : known->second;
+  }
 
-bool is_decoration(const Record& record) {
-  return filled(record) == 0 || record.cells.front().starts_with("```") ||
-         (record.cells.front().starts_with('#') && filled(record) == 1);
-}
-
-bool is_summary(const Record& record) {
-  constexpr auto words = std::to_array<std::string_view>(
-      {"total",  "totals",   "grandtotal", "subtotal", "sum",     "mean",  "average", "avg",
-       "median", "min",      "minimum",    "max",      "maximum", "stdev", "stddev",  "standarddeviation",
-       "count",  "promedio", "合计",       "总计",     "平均",    "平均值"});
-  const std::string& first = *std::ranges::find_if(record.cells, has_text);
-  return (first.front() < '0' || first.front() > '9') && std::ranges::contains(words, key_of(first));
-}
+ private:
+  static constexpr std::string_view limits = "a row of limits";
+  std::unordered_map<std::string, std::string_view> kinds_;
+};
 
 /// Whether most of a record's cells are the header's words. Bands' headers are numbers, and so prove nothing.
 bool restates(const Record& record, const std::vector<std::string>& header) {
   std::size_t same = 0;
   for (std::size_t c = 0; c < std::min(header.size(), record.cells.size()); ++c) {
-    if (has_text(header[c]) && header[c] == record.cells[c] && !parse_double(header[c])) ++same;
+    if (!header[c].empty() && header[c] == record.cells[c] && !parse_double(header[c])) ++same;
   }
-  return same >= 2 && 2 * same >= filled(record);
-}
-
-/// The first record that is about as full as a typical one; titles and export details above it are much emptier.
-std::size_t find_header(const std::vector<Record>& records) {
-  std::vector<std::size_t> counts(records.size());
-  std::ranges::transform(records, counts.begin(), filled);
-  std::ranges::sort(counts);
-  const std::size_t typical = counts[counts.size() * 3 / 4];
-  const auto header = std::ranges::find_if(records, [&](const Record& record) {
-    // pandas and R leave the header of their index column blank.
-    return 3 * (filled(record) + (record.cells.front().empty() ? 1 : 0)) > 2 * typical;
-  });
-  return static_cast<std::size_t>(header - records.begin());
+  return same >= 2 && 2 * same >= filled_cells(record);
 }
 
 void square_up(Table& table) {
@@ -75,66 +66,52 @@ void square_up(Table& table) {
   }
 }
 
+/// Notes under a table have one cell, where its samples have many.
+void skip_footnotes(Table& table) {
+  constexpr std::size_t shortest_note_bytes = 20;
+  const auto is_note = [](const Record& record) {
+    return filled_cells(record) == 1 && record.cells.front().size() >= shortest_note_bytes;
+  };
+  while (table.header.size() > 2 && table.records.size() > 1 && is_note(table.records.back()) &&
+         !is_value(table.records.back().cells.front())) {
+    table.skipped.push_back(message_at(Code::skipped_row, table.place(table.records.size() - 1),
+                                       "skipped as a note (\"{}\")", table.records.back().cells.front()));
+    table.records.pop_back();
+  }
+}
+
 }  // namespace
 
-void merge_unit_row(Table& table) {
-  if (table.records.empty() || has_number(table.records.front())) return;
-  const std::vector<std::string>& cells = table.records.front().cells;
-  if (!std::ranges::any_of(cells, is_unit)) return;
-  for (std::size_t c = 0; c < std::min(cells.size(), table.header.size()); ++c) {
-    // Even a unit that limno does not know must stop a parameter from being taken in the default one.
-    const Header header = read_header(table.header[c]);
-    const bool wanted =
-        header.role == Role::other ? is_unit(cells[c]) : header.parameter && !header.parameter->unit.empty();
-    const std::string unit = key_of(cells[c]);
-    const std::vector<std::string> words = words_of(table.header[c]);
-    bool repeated = false;
-    for (std::size_t first = 1; first < words.size(); ++first)
-      repeated = repeated || join(std::span(words).subspan(first), "") == unit;
-    if (wanted && !unit.empty() && !repeated) table.header[c] += " " + cells[c];
-  }
-  table.records.erase(table.records.begin());
-}
-
-void drop_empty_columns(Table& table) {
-  Rows kept;
-  for (std::size_t c = 0; c < table.header.size(); ++c) {
-    if (has_text(table.header[c]) ||
-        std::ranges::any_of(table.records, [&](const Record& record) { return has_text(record.cells[c]); }))
-      kept.push_back(c);
-  }
-  if (kept.size() == table.header.size()) return;
-  table.header = take(table.header, kept);
-  for (Record& record : table.records) record.cells = take(record.cells, kept);
-}
-
-std::vector<std::string> find_layout(Table& table) {
-  std::erase_if(table.records, is_decoration);
+std::vector<Record> find_layout(Table& table, std::size_t header_row) {
+  if (std::ranges::all_of(table.records, is_decoration)) table.records.clear();
   if (table.records.empty()) return {};
-  const auto header = table.records.begin() + static_cast<std::ptrdiff_t>(find_header(table.records));
-  std::vector<std::string> header_cells = header->cells;
-  table.header = header_cells;
-  table.records.erase(table.records.begin(), header + 1);
-  merge_unit_row(table);
-  continue_layout(table, header_cells);
-  return header_cells;
+  Heading heading = find_heading(table.records, header_row, table.source);
+  table.header = std::move(heading.names);
+  const std::span rows = std::span(table.records).subspan(heading.first, heading.end - heading.first);
+  std::vector<Record> typed(rows.begin(), rows.end());
+  table.records.erase(table.records.begin(), table.records.begin() + static_cast<std::ptrdiff_t>(heading.end));
+  continue_layout(table, typed);
+  skip_footnotes(table);
+  return typed;
 }
 
 void skip_summary_rows(Table& table) {
+  RowLabels labels;
   std::erase_if(table.records, [&](const Record& record) {
-    if (filled(record) == 0 || !is_summary(record)) return false;
-    table.skipped.push_back(
-        message_at(Code::skipped_row, fmt::format("{}, {} {}", table.source, table.line_name, record.line),
-                   "skipped as a summary row (\"{}\")", *std::ranges::find_if(record.cells, has_text)));
-    return true;
+    const auto label = std::ranges::find_if_not(record.cells, &std::string::empty);
+    const std::string_view kind = label == record.cells.end() ? "" : labels.kind_of(record, *label);
+    if (!kind.empty())
+      table.skipped.push_back(
+          message_at(Code::skipped_row, table.place_of_line(record.line), "skipped as {} (\"{}\")", kind, *label));
+    return !kind.empty();
   });
 }
 
-void continue_layout(Table& table, const std::vector<std::string>& typed_header) {
+void continue_layout(Table& table, std::span<const Record> heading) {
   std::erase_if(table.records, [&](const Record& record) {
-    if (is_decoration(record) || record.cells == typed_header) return true;
-    if (restates(record, typed_header)) {
-      fail_at(Code::bad_layout, fmt::format("{}, {} {}", table.source, table.line_name, record.line),
+    if (is_decoration(record) || std::ranges::contains(heading, record.cells, &Record::cells)) return true;
+    if (std::ranges::any_of(heading, [&](const Record& row) { return restates(record, row.cells); })) {
+      fail_at(Code::bad_layout, table.place_of_line(record.line),
               "the header is repeated with changes, so the rows below may be in other units. Put all the rows under "
               "one header");
     }

@@ -2,30 +2,30 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "options/table.hpp"
-#include "table/delimited.hpp"
-#include "table/header.hpp"
-#include "table/number.hpp"
-#include "table/sources.hpp"
+#include "table/heading.hpp"
+#include "table/time_columns.hpp"
+#include "vocabulary/word_lists.hpp"
+#include "vocabulary/zones.hpp"
 
 namespace limno {
 namespace {
 
+/// Only the latest of a longer preamble are kept.
+constexpr std::size_t most_preamble_records = 500;
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-bool is_number(std::string_view cell) {
-  if (cell.starts_with('<') || cell.starts_with('>')) cell = trim(cell.substr(1));
-  if (const std::size_t space = cell.find(' ');
-      space != std::string_view::npos && is_unit(std::string(cell.substr(space))))
-    cell = cell.substr(0, space);
-  return parse_double(cell) || parse_number(cell, DecimalMark::comma);
-}
-
+/// Loosely, so that a reading with a garbled date is an error and not a note.
 bool looks_like_date(const std::string& cell) {
-  return cell.size() >= 5 && std::ranges::count_if(cell, is_digit) >= 3 && cell.find_first_of("0123456789") <= 10;
+  constexpr std::size_t longest_weekday_and_month = 24;
+  const auto digits = std::ranges::count_if(cell, is_digit);
+  if (digits < 3 || cell.size() < 4) return false;
+  return is_digit(cell.front()) ||
+         (cell.find_first_of("0123456789") <= longest_weekday_and_month && digits >= 4 && !cell.contains('='));
 }
 
 /// HOBO adds serial numbers to a header, and s::can a range. s::can's column of status codes for pH is "[pH_0.0_1.0]".
@@ -40,7 +40,121 @@ std::string without_clutter(std::string header) {
   return std::string(trim(header));
 }
 
-/// A logger gives every row the same cells, so a rare short one among whole ones was cut off or has lost a cell.
+/// KOR's "Time Zone,(UTC) …" and VuSitu's "Time Offset = -05:00:00". Windows' other zones give an offset that does not
+/// hold in summer.
+std::optional<std::string> zone_set_by(const Record& record) {
+  std::vector<std::string> cells = record.cells;
+  std::erase(cells, "");
+  if (cells.size() == 1) cells = split(cells.front(), '=');
+  if (cells.size() != 2 || !is_listed(WordList::zone_setting, cells[0])) return std::nullopt;
+  std::string value = cells[1];
+  if (value.starts_with("(UTC)") || value == "UTC") return "UTC";
+  if (std::ranges::count(value, ':') == 2) value.resize(value.rfind(':'));
+  if (!value.empty() && is_digit(value.front()) && value.contains(':')) value.insert(0, "+");
+  return value.starts_with('+') || value.starts_with('-')
+             ? parse_offset(value).transform([&](Time) { return "UTC" + value; }).value_or("")
+             : "";
+}
+
+/// Solinst's preamble has a line with a channel's name, and then "UNIT: °C".
+void add_units_from(std::span<const Record> preamble, std::vector<std::string>& header) {
+  for (std::size_t r = 1; r < preamble.size(); ++r) {
+    const std::vector<std::string> setting = split(preamble[r].cells.front(), ':');
+    if (setting.size() != 2 || read_header(setting[0]).purpose != Purpose::unit) continue;
+    const auto channel = std::ranges::find(header, casefold(preamble[r - 1].cells.front()), casefold);
+    if (channel != header.end()) *channel += fmt::format(" ({})", setting[1]);
+  }
+}
+
+}  // namespace
+
+BlockFinder::BlockFinder(Table blank, const TableOptions& options)
+    : blank_(std::move(blank)), options_(&options), header_row_(options.header_row) {}
+
+std::vector<LogPart> BlockFinder::add(std::vector<Record> records) {
+  // With no date among the headers, the usual header is taken, and the cells must show which column has the dates.
+  const auto names_date = [&](Record record) { return date_column_if_header(record).has_value(); };
+  if (blocks_ == 0 && header_row_ == 0 && !records.empty() &&
+      std::ranges::none_of(std::span(records).first(std::min(records.size(), most_preamble_records)), names_date))
+    header_row_ = records[std::min(find_heading(records, 0, blank_.source).first, records.size() - 1)].line;
+  for (Record& record : records) {
+    if (record.line < header_row_ && options_->header_row > 0 && !zone_set_by(record)) continue;
+    if (next_header_ && date_column_ == SIZE_MAX) {
+      const auto date = std::ranges::find_if(
+          record.cells, [](const std::string& cell) { return looks_like_date(cell) && !spells_reading(cell); });
+      if (date != record.cells.end()) date_column_ = static_cast<std::size_t>(date - record.cells.begin());
+    }
+    if (record.line == header_row_ || date_column_ >= record.cells.size() ||
+        !looks_like_date(record.cells[date_column_])) {
+      add_other(std::move(record));
+      continue;
+    }
+    if (next_header_) start_block();
+    if (parts_.empty() || parts_.back().block != blocks_) {
+      parts_.push_back({blank_, blocks_});
+      parts_.back().table.header = header_;
+      parts_.back().table.records.reserve(records.size() < most_preamble_records || blocks_ > 1 ? 0 : records.size());
+    }
+    parts_.back().table.records.push_back(std::move(record));
+    preamble_.clear();
+  }
+  return std::exchange(parts_, {});
+}
+
+std::optional<std::size_t> BlockFinder::date_column_if_header(Record& record) const {
+  if (filled_cells(record) < 2 || record.cells.front().starts_with("# ")) return std::nullopt;
+  for (const std::string& naming : options_->names) {
+    // The dates may be named by hand, and their header must be known before the rest.
+    const std::size_t equals = std::min(naming.rfind('='), naming.size());
+    const auto cell = std::ranges::find(record.cells, naming.substr(0, equals));
+    if (cell != record.cells.end() && equals < naming.size() && find_date_column(std::array{naming.substr(equals + 1)}))
+      return static_cast<std::size_t>(cell - record.cells.begin());
+  }
+  // A header's only values are wavelengths and depths.
+  const auto is_date = [](const std::string& cell) {
+    return looks_like_date(cell) && !spells_reading(cell) && is_value(cell);
+  };
+  return std::ranges::any_of(record.cells, is_date) ? std::nullopt : find_date_column(record.cells);
+}
+
+void BlockFinder::add_other(Record record) {
+  if (is_decoration(record) && record.line != header_row_) return;
+  if (const auto zone = zone_set_by(record)) {
+    zone_ = *zone;
+    return;
+  }
+  const auto column = date_column_if_header(record);
+  // A row of units may say "time" again.
+  const bool gives_units =
+      next_header_ && *next_header_ + 1 == preamble_.size() && is_row_of_units(preamble_.back().cells, record);
+  if ((column && !gives_units) || record.line == header_row_) {
+    date_column_ = column.value_or(SIZE_MAX);
+    next_header_ = preamble_.size();
+  } else if (!next_header_ && !parts_.empty() && std::ranges::any_of(record.cells, is_value)) {
+    parts_.back().table.skipped.push_back(
+        message_at(Code::skipped_row, blank_.place_of_line(record.line), "skipped, since it has no time"));
+  }
+  if (preamble_.size() == 2 * most_preamble_records) {
+    preamble_.erase(preamble_.begin(), preamble_.begin() + most_preamble_records);
+    if (next_header_ < most_preamble_records) date_column_ = SIZE_MAX;
+    next_header_ = next_header_ < most_preamble_records
+                       ? std::nullopt
+                       : std::optional(next_header_.value_or(0) - most_preamble_records);
+  }
+  preamble_.push_back(std::move(record));
+}
+
+void BlockFinder::start_block() {
+  const std::size_t header = std::exchange(next_header_, std::nullopt).value_or(0);
+  std::ranges::transform(preamble_[header].cells, preamble_[header].cells.begin(), without_clutter);
+  header_ = heading_around(preamble_, header).names;
+  add_units_from(std::span(preamble_).first(header), header_);
+  header_.resize(std::max(header_.size(), date_column_ + 1));
+  const bool has_zone = std::ranges::any_of(Pieces(header_[date_column_]).all(), is_zone_name);
+  if (!zone_.empty() && !has_zone) header_[date_column_] += " " + zone_;
+  ++blocks_;
+}
+
 void skip_damaged_rows(Table& block) {
   const std::vector<Record>& rows = block.records;
   const auto width = [&](std::size_t r) { return std::min(rows[r].cells.size(), block.header.size()); };
@@ -51,116 +165,10 @@ void skip_damaged_rows(Table& block) {
   // Many are the mark of a program that leaves out empty cells at the end.
   if (lines.size() > 1 + rows.size() / 50) return;
   for (const std::size_t line : lines)
-    block.skipped.push_back(message_at(Code::skipped_row, fmt::format("{}, line {}", block.source, line),
+    block.skipped.push_back(message_at(Code::skipped_row, block.place_of_line(line),
                                        "skipped, since it has fewer cells than its neighbours and may be cut off. If "
                                        "it is whole, add its empty cells"));
   std::erase_if(block.records, [&](const Record& record) { return lines.contains(record.line); });
-}
-
-class BlockFinder {
- public:
-  explicit BlockFinder(Table blank) : blank_(std::move(blank)) {}
-
-  void add(Record record) {
-    const std::vector<std::string>& cells = record.cells;
-    if (date_column_ < cells.size() && looks_like_date(cells[date_column_])) {
-      add_reading(std::move(record));
-    } else if (cells.size() > 1 && key_of(cells[0]) == "timezone") {
-      // Windows' other zones give an offset that does not hold in summer.
-      is_utc_ = cells[1].starts_with("(UTC)") || cells[1] == "UTC";
-    } else if (const auto column = find_date_column(cells);
-               column && std::ranges::count(cells, "") + 1 < std::ssize(cells)) {
-      date_column_ = *column;
-      heading_ = {std::move(record)};
-    } else if (heading_.size() == 1 && std::ranges::any_of(cells, is_unit) && std::ranges::none_of(cells, is_number)) {
-      heading_.push_back(std::move(record));
-    } else if (heading_.empty() && !blocks_.empty() && std::ranges::count_if(cells, is_number) > 0) {
-      blocks_.back().skipped.push_back(message_at(
-          Code::skipped_row, fmt::format("{}, line {}", blank_.source, record.line), "skipped, since it has no time"));
-    }
-  }
-
-  std::vector<Table> take() {
-    // A logger's notes have times too.
-    std::erase_if(blocks_, [](const Table& block) {
-      return std::ranges::none_of(block.records,
-                                  [](const Record& record) { return std::ranges::any_of(record.cells, is_number); });
-    });
-    return std::move(blocks_);
-  }
-
- private:
-  void add_reading(Record record) {
-    if (!heading_.empty()) {
-      Table block = blank_;
-      block.header = std::move(heading_.front().cells);
-      std::ranges::transform(block.header, block.header.begin(), without_clutter);
-      if (is_utc_) block.header[date_column_] += " UTC";
-      block.records.assign(heading_.begin() + 1, heading_.end());
-      merge_unit_row(block);
-      blocks_.push_back(std::move(block));
-      heading_.clear();
-    }
-    blocks_.back().records.push_back(std::move(record));
-  }
-
-  Table blank_;
-  std::vector<Table> blocks_;
-  /// The latest header and its units, until a reading comes.
-  std::vector<Record> heading_;
-  std::size_t date_column_ = SIZE_MAX;
-  bool is_utc_ = false;
-};
-
-}  // namespace
-
-std::optional<std::size_t> find_date_column(const std::vector<std::string>& header) {
-  std::optional<std::size_t> best;
-  int best_rank = 0;
-  for (std::size_t c = 0; c < header.size(); ++c) {
-    if (header[c].size() > 60 || header[c].ends_with(':')) continue;
-    const std::vector<std::string> words = words_of(header[c]);
-    const std::string first = words.empty() ? "" : words.front();
-    int rank = find_key("time zeit 时间 epoch", first) ? 1 : 0;
-    if (find_key("date datetime datetimeutc datetimelocal timestamp timestamputc datum fecha", first) ||
-        read_header(header[c]).role == Role::date)
-      rank = 2;
-    if (rank > best_rank) best = c;
-    best_rank = std::max(best_rank, rank);
-  }
-  return best;
-}
-
-std::vector<Table> read_log_blocks(const Path& path, const TableOptions& options) {
-  require_exists(path);
-  if (std::ranges::contains(split(".xls .xlsx .xlsm .ods", ' '), casefold(path.extension().string())))
-    return {read_table(path, options)};
-  require_size_under(path, max_table_mb);
-  DelimitedText text(path, options, SIZE_MAX);
-  Table all = text.parse(text.next().value_or(TextBlock()));
-  BlockFinder finder({.source = all.source, .format = all.format});
-  for (Record& record : all.records) {
-    for (const std::string& naming : options.names) {
-      // The dates may be named by hand, and their header must be known before the rest.
-      const std::size_t equals = std::min(naming.rfind('='), naming.size());
-      const auto cell = std::ranges::find(record.cells, naming.substr(0, equals));
-      if (cell != record.cells.end() && equals < naming.size() && find_date_column({naming.substr(equals + 1)}))
-        *cell = naming.substr(equals + 1);
-    }
-    finder.add(std::move(record));
-  }
-  std::vector<Table> blocks = finder.take();
-  if (blocks.empty())
-    fail_at(Code::bad_layout, all.source,
-            "there are no readings under a header with a date or time. Name the column with {}",
-            option::column("HEADER=date"));
-
-  for (Table& block : blocks) {
-    skip_damaged_rows(block);
-    continue_layout(block, {});
-    finish_table(block, options);
-  }
-  return blocks;
 }
 
 }  // namespace limno

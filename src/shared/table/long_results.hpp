@@ -1,10 +1,10 @@
 #pragma once
 
-#include "table/table.hpp"
-
-// One result of a table in long form, and the columns that it is made from.
+#include "table/code_columns.hpp"
 
 namespace limno {
+
+// A table in long form has a row for each result.
 
 struct LongColumns {
   std::size_t name = 0;
@@ -14,9 +14,9 @@ struct LongColumns {
   std::optional<std::size_t> limit_unit;
   /// Total or dissolved.
   std::optional<std::size_t> fraction;
-  std::vector<std::size_t> qualifiers;
-  /// These may mark a spike or a blank.
-  std::vector<std::size_t> kinds;
+  /// What is weighed, as "as PO4".
+  std::optional<std::size_t> speciation;
+  std::vector<CodeColumn> codes;
 
   [[nodiscard]] bool has(std::size_t column) const;
 };
@@ -27,14 +27,26 @@ std::optional<LongColumns> find_long_columns(const Table& table);
 struct LongResult {
   /// With its < or >.
   std::string text;
-  /// Empty where none is given.
+  /// With what is weighed. Empty where none is given.
   std::string unit;
+  bool is_rejected = false;
 };
 
-/// A blank is a failed analysis, whatever the limit beside it, unless something says that nothing was detected.
-LongResult result_in(const Record& record, const LongColumns& columns);
+/// A blank is a failed analysis, whatever the limit beside it, unless a code says that the result is beyond the limit.
+/// With `is_strict`, a code that is not known fails.
+LongResult result_in(const Table& table, const Record& record, const LongColumns& columns, bool is_strict);
 
-/// What makes a record no measurement of the water, such as "Matrix spike", if anything does.
-std::optional<std::string> disqualified(const Record& record, const LongColumns& columns);
+struct LongSamples {
+  /// For each result, the number of its sample.
+  std::vector<std::size_t> numbers;
+  /// The columns that tell the samples apart.
+  std::vector<bool> is_key;
+};
+
+/// `quantities` has a number for what each result measures.
+LongSamples find_samples(const Table& table, const LongColumns& columns, std::span<const std::size_t> quantities);
+
+/// Gives the table a row for each sample, and a column for each parameter.
+void widen(Table& table, const LongColumns& columns);
 
 }  // namespace limno

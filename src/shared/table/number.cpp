@@ -2,21 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "options/table.hpp"
+#include "vocabulary/word_lists.hpp"
 
 namespace limno {
 namespace {
 
 bool all_digits(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
-}
-
-/// Folding makes full-width digits, the minus sign and no-break spaces plain; most cells have no need of it.
-std::string plain(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return c >= '+' && c <= '9'; }) ? std::string(text) : casefold(text);
 }
 
 /// "12,345,678" without its separators, or nothing unless they come between groups of three.
@@ -27,6 +24,33 @@ std::optional<std::string> ungroup(std::string_view whole, char separator) {
   const bool in_threes = std::all_of(groups.begin() + 1, groups.end(),
                                      [](const std::string& group) { return group.size() == 3 && all_digits(group); });
   return in_threes ? std::optional(join(groups, "")) : std::nullopt;
+}
+
+/// Folded, 2.5×10⁻² is "2.5×10-2". This makes it "2.5e-2".
+std::string with_exponent(std::string text) {
+  for (const std::string_view times_ten : {"×10", "x10", "*10", "·10", " × 10", " x 10"}) {
+    const std::size_t at = text.find(times_ten);
+    if (at == std::string::npos) continue;
+    const std::size_t end = at + times_ten.size();
+    // 2x100 is no power.
+    if (text.substr(end).starts_with('^')) return text.replace(at, times_ten.size() + 1, "e");
+    if (text.substr(end).starts_with('-')) return text.replace(at, times_ten.size(), "e");
+  }
+  return text;
+}
+
+/// Folding would make a raised digit, whether a power or a footnote, part of the number.
+std::string with_carets(std::string_view text) {
+  constexpr auto raised = std::to_array<std::string_view>({"⁻", "⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"});
+  std::size_t first = std::string_view::npos;
+  for (const std::string_view digit : raised) first = std::min(first, text.find(digit));
+  return first == std::string_view::npos ? std::string(text) : std::string(text).insert(first, "^");
+}
+
+/// Folding makes full-width digits, the minus sign and no-break spaces plain; most cells have no need of it.
+std::string plain(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= '+' && c <= '9'; })) return std::string(text);
+  return with_exponent(casefold(with_carets(text)));
 }
 
 std::optional<double> parse_plain(std::string_view text, DecimalMark mark) {
@@ -43,6 +67,10 @@ std::optional<double> parse_plain(std::string_view text, DecimalMark mark) {
 /// Takes the sign of a limit off the text.
 Reading::Kind take_qualifier(std::string& text) {
   // Labs write a non-detect as its limit and a U, or in China an L, and an estimate with a J.
+  if (text.size() > 3 && text.ends_with(')') && text[text.size() - 3] == '(')
+    text = text.substr(0, text.size() - 3) + text[text.size() - 2];
+  if (text.starts_with("nd(") && text.ends_with(')'))
+    text = (text[3] == '<' ? "" : "<") + text.substr(3, text.size() - 4);
   if (text.size() > 1 && std::string_view("luj").contains(text.back())) {
     const std::string_view number = trim(std::string_view(text).substr(0, text.size() - 1));
     const Reading::Kind kind = text.back() == 'j' ? Reading::Kind::value : Reading::Kind::below;
@@ -88,9 +116,17 @@ struct Evidence {
 std::optional<double> parse_number(std::string_view text, DecimalMark mark) { return parse_plain(plain(text), mark); }
 
 bool is_blank(std::string_view cell) {
-  constexpr auto blanks =
-      std::to_array<std::string_view>({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "/", "."});
-  return std::ranges::contains(blanks, plain(cell));
+  // No word for a blank is longer, or starts with a digit.
+  constexpr std::size_t longest_blank = 12;
+  if (cell.empty()) return true;
+  return cell.size() <= longest_blank && !all_digits(cell.substr(0, 1)) && is_listed(WordList::blank, cell);
+}
+
+bool spells_reading(std::string_view cell) {
+  std::string text = plain(cell);
+  take_qualifier(text);
+  return parse_plain(text, DecimalMark::point) || parse_plain(text, DecimalMark::comma) ||
+         is_listed(WordList::not_detected, cell);
 }
 
 std::vector<DecimalMark> find_decimal_marks(const Table& table) {
@@ -132,16 +168,36 @@ Reading read_cell(const Table& table, std::size_t record, std::size_t column, st
     }
     value = mark == DecimalMark::point ? as_point : as_comma;
   }
-  if (!value) return {.kind = Reading::Kind::unreadable};
+  if (!value) return is_listed(WordList::not_detected, typed) ? non_detect : Reading{.kind = Reading::Kind::unreadable};
   if (is_missing_code(*value)) return {};
   return {.kind = kind, .value = *value};
 }
 
-std::string to_text(Reading reading) {
-  if (!reading.has_number()) return "";
-  const std::string_view qualifier = reading.kind == Reading::Kind::below ? "<" : "";
+void append_text(std::string& text, Reading reading) {
   // Fifteen digits hide the rounding that a change of unit or a workbook leaves.
-  return fmt::format("{}{:.15g}", reading.kind == Reading::Kind::above ? ">" : qualifier, reading.value);
+  constexpr int most_digits = 15;
+  if (!reading.has_number()) return;
+  if (reading == non_detect) {
+    text += "ND";
+    return;
+  }
+  if (reading.kind == Reading::Kind::below) text += '<';
+  if (reading.kind == Reading::Kind::above) text += '>';
+  // The shortest form is much quicker, and the same where it is short and plain.
+  std::array<char, most_digits> digits{};
+  const double size = std::abs(reading.value);
+  const auto [end, error] = std::to_chars(digits.begin(), digits.end(), reading.value, std::chars_format::fixed);
+  if (error == std::errc() && (size >= 1e-4 || size == 0)) {
+    text.append(digits.begin(), end);
+  } else {
+    fmt::format_to(std::back_inserter(text), "{:.{}g}", reading.value, most_digits);
+  }
+}
+
+std::string to_text(Reading reading) {
+  std::string text;
+  append_text(text, reading);
+  return text;
 }
 
 std::string plain_cell(const Table& table, std::size_t record, std::size_t column) {

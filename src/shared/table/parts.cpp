@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
-#include "table/delimited.hpp"
+#include "sheets/delimited.hpp"
 #include "table/long_results.hpp"
 #include "table/number.hpp"
 #include "table/sources.hpp"
 
 namespace limno {
 namespace {
-
-constexpr int most_parts_at_once = 8;
 
 void work_on_whole(const TableSource& source, const TableOptions& options, const std::function<InOrder(Table&)>& work) {
   Table table = read_table(source, options);
@@ -27,17 +25,20 @@ void for_each_part(const TableSource& source, const TableOptions& options,
     return;
   }
   const Path& path = std::get<Path>(source);
-  require_exists(path);
-  if (!is_delimited(path) || !options.spectra.empty() || !std::filesystem::is_regular_file(path) ||
-      std::filesystem::file_size(path) <= part_bytes) {
+  const bool can_be_split =
+      format_of(path) == FileFormat::text && options.spectra.empty() && std::filesystem::is_regular_file(path);
+  if (!can_be_split || std::filesystem::file_size(path) <= part_bytes) {
     work_on_whole(path, options, work);
     return;
   }
-  DelimitedText text(path, options, part_bytes);
-  Table first = text.parse(text.next().value_or(TextBlock()));
-  const std::vector<std::string> typed_header = find_layout(first);
+
+  DelimitedText text(path, options.encoding, part_bytes);
+  const Table blank{.source = path.string(), .format = text.format()};
+  Table first = blank;
+  first.records = std::move(text.next(1).front());
+  const std::vector<Record> heading = find_layout(first, options.header_row);
   const std::vector<std::string> header = first.header;
-  if (first.records.empty() || find_long_columns(first) || !finish_part(first, options)) {
+  if (first.records.empty() || !finish_part(first, options) || find_long_columns(first)) {
     work_on_whole(path, options, work);
     return;
   }
@@ -45,25 +46,25 @@ void for_each_part(const TableSource& source, const TableOptions& options,
   work(first)();
   first = {};
 
-  const auto at_once = static_cast<std::size_t>(std::min(2 * thread_count(), most_parts_at_once));
-  for (auto block = text.next(); block;) {
-    std::vector<TextBlock> blocks;
-    for (; block && blocks.size() < at_once; block = text.next()) blocks.push_back(std::move(*block));
+  for (auto blocks = text.next(parts_at_once()); !blocks.empty(); blocks = text.next(parts_at_once())) {
     std::vector<InOrder> rest(blocks.size());
     parallel_for(blocks.size(), [&](std::size_t index) {
-      Table part = text.parse(std::move(blocks[index]));
+      Table part = blank;
       part.header = header;
-      continue_layout(part, typed_header);
+      part.records = std::move(blocks[index]);
+      continue_layout(part, heading);
       finish_part(part, options);
-      // Where parts disagree, nothing settles a number such as 1,250.
-      for (std::size_t c = 0; c < first_marks.size(); ++c) {
-        if (part.decimals[c] != first_marks[c]) part.decimals[c] = DecimalMark::unknown;
-      }
+      reconcile_decimals(part, first_marks);
       rest[index] = work(part);
     });
     for (const InOrder& step : rest) step();
     progress(text.done());
   }
+}
+
+std::size_t parts_at_once() {
+  constexpr int most = 6;
+  return static_cast<std::size_t>(std::min(2 * thread_count(), most));
 }
 
 }  // namespace limno

@@ -7,6 +7,8 @@
 
 namespace limno {
 
+inline constexpr std::size_t usual_part_bytes = 1'000'000;
+
 /// What is left to do for a part, once those before it are done.
 using InOrder = std::function<void()>;
 
@@ -15,6 +17,9 @@ using InOrder = std::function<void()>;
 /// `read_table`'s limits.
 void for_each_part(const TableSource& source, const TableOptions& options,
                    const std::function<InOrder(Table& part)>& work, const Progress& progress = ignore_progress,
-                   std::size_t part_bytes = 1'000'000);
+                   std::size_t part_bytes = usual_part_bytes);
+
+/// Enough to keep the threads busy, and few enough to bound the memory.
+std::size_t parts_at_once();
 
 }  // namespace limno

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -14,6 +15,9 @@ namespace {
 std::optional<double> parse_degrees(const std::string& cell, std::string_view hemispheres) {
   std::string text = casefold(cell);
   std::ranges::replace(text, ',', '.');
+  for (const auto& [word, letter] : {std::pair("东经", "e"), {"西经", "w"}, {"北纬", "n"}, {"南纬", "s"}}) {
+    if (text.starts_with(word)) text.replace(0, std::string_view(word).size(), letter);
+  }
   if (const auto plain = parse_double(text)) return plain;
 
   std::vector<std::string> numbers(1);
@@ -40,6 +44,30 @@ std::optional<double> parse_degrees(const std::string& cell, std::string_view he
     degrees += *part / std::pow(60.0, i);
   }
   return negative ? -degrees : degrees;
+}
+
+/// Moves each point from the datum that its row names to WGS 84.
+void apply_datums(const Table& table, std::size_t column, Positions& positions) {
+  std::map<std::string, Reprojection> shifts;
+  for (std::size_t r = 0; r < table.records.size(); ++r) {
+    auto& point = positions.points[r];
+    const std::string& datum = table.records[r].cells[column];
+    if (!point || is_blank(datum) || key_of(datum) == "wgs84") continue;
+    if (!shifts.contains(datum)) {
+      const auto shift = attempt([&] { return Reprojection(Crs::of_datum(datum), Crs::wgs84()); });
+      if (!shift)
+        fail_at(
+            Code::unknown_crs, table.place(r),
+            "limno cannot shift positions from the datum \"{}\". Convert them to WGS 84, or name their system with {}",
+            datum, option::crs("EPSG:N"));
+      shifts.emplace(datum, *shift);
+    }
+    if (const auto moved = shifts.at(datum)(*point)) {
+      point = *moved;
+    } else {
+      point = std::unexpected(fmt::format("its position cannot be shifted from the datum {}", datum));
+    }
+  }
 }
 
 }  // namespace
@@ -85,6 +113,8 @@ Positions read_positions(const Table& table, const Columns& columns) {
             "\"{}\" and \"{}\" are too large to be degrees. Name their coordinate system with {}, such as {}",
             table.header[*x], table.header[*y], option::crs, option::crs("EPSG:32649"));
   }
+  if (const auto datums = columns.find(Purpose::geodetic_datum); datums && table.crs.empty())
+    apply_datums(table, *datums, positions);
   return positions;
 }
 

@@ -15,7 +15,8 @@ struct Positions {
   std::vector<std::expected<Point, std::string>> points;
 };
 
-/// Reads decimal coordinates, and degrees with minutes, seconds or a hemisphere letter.
+/// Reads decimal coordinates, and degrees with minutes, seconds or a hemisphere letter. A column of datums is
+/// applied, unless the table has a system of its own.
 Positions read_positions(const Table& table, const Columns& columns);
 
 }  // namespace limno

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "options/imagery.hpp"
 #include "table/number.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

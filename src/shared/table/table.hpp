@@ -1,22 +1,27 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "calendar/date_order.hpp"
 #include "core/files.hpp"
 #include "core/message.hpp"
+#include "sheets/sheet.hpp"
+#include "vocabulary/codes.hpp"
 
 namespace limno {
 
 enum class DecimalMark { unknown, point, comma };
-enum class DateOrder { unknown, day_first, month_first };
 
 /// What a user can say about a table that cannot be told from the file.
 struct TableOptions {
   std::string sheet;
+  /// The line of the header, from 1; or 0 to find it.
+  std::size_t header_row = 0;
   std::string encoding;
   /// The system of the coordinates; WGS 84 longitude and latitude if empty.
   std::string crs;
@@ -28,18 +33,14 @@ struct TableOptions {
   std::vector<std::string> names;
   /// They may be meant for another table.
   bool names_are_optional = false;
+  /// Each is "CODE=MEANING".
+  std::vector<std::string> codes;
   /// A second table, whose bands are joined on by id.
   Path spectra;
   /// Bands whose headers are bare numbers hold Rrs.
   bool is_rrs = false;
   /// A table with a row for each result stays so.
   bool keeps_long_form = false;
-};
-
-struct Record {
-  /// The line of a text file, the row of a sheet, or the feature of a layer, from 1.
-  std::size_t line = 0;
-  std::vector<std::string> cells;
 };
 
 /// Trimmed UTF-8 text under one header. Every record has a cell for each column.
@@ -56,18 +57,18 @@ struct Table {
   /// As in TableOptions, and as the file itself declares where it can.
   std::string crs;
   DateOrder date_order = DateOrder::unknown;
+  /// The user's own codes, folded.
+  std::map<std::string, Standing> codes;
   /// For each column: the mark that its numbers use, where its cells or the rest of the file show it.
   std::vector<DecimalMark> decimals;
   bool decimal_declared = false;
 
   /// "lab.csv, line 12".
-  [[nodiscard]] std::string place(std::size_t record) const;
+  [[nodiscard]] std::string place(std::size_t record) const { return place_of_line(records[record].line); }
+  [[nodiscard]] std::string place_of_line(std::size_t line) const;
 };
 
-inline constexpr std::uintmax_t max_table_mb = 200;
-inline constexpr std::size_t max_table_cells = 30'000'000;
-
-/// Delimited text, a workbook or any vector file of points that GDAL opens; or the cells of a Frame.
+/// A file in any FileFormat, or the cells of a Frame.
 using TableSource = std::variant<Path, Table>;
 
 Table read_table(const TableSource& source, const TableOptions& options = {});

@@ -9,8 +9,8 @@
 namespace limno {
 
 /// What every command that reads a table takes.
-inline constexpr std::array sheet_options{option::unit,     option::column,  option::sheet,
-                                          option::encoding, option::decimal, option::date_order};
+inline constexpr std::array sheet_options{option::unit,       option::column,   option::code,    option::sheet,
+                                          option::header_row, option::encoding, option::decimal, option::date_order};
 
 TableOptions table_options_from(const Arguments& arguments);
 

@@ -1,177 +1,177 @@
 #include "table/times.hpp"
 
 #include <algorithm>
-#include <array>
-#include <chrono>
-#include <cmath>
-#include <map>
+#include <functional>
 
 #include "core/error.hpp"
-#include "core/matrix.hpp"
 #include "core/text.hpp"
 #include "options/monitoring.hpp"
-#include "table/dates.hpp"
+#include "vocabulary/zones.hpp"
 
 namespace limno {
 namespace {
 
-const std::chrono::time_zone* named_zone(const std::string& name) {
+std::string offset_text(Time offset) {
+  return fmt::format("{}{:02}:{:02}", offset < 0 ? '-' : '+', std::abs(offset) / one_hour,
+                     std::abs(offset) / one_minute % 60);
+}
+
+/// "Date Time, GMT-04:00", "time (EDT)", "Date-Time (EST/EDT)".
+Zone zone_in(const std::string& header, const std::string& source) {
+  std::vector<std::string> names = Pieces(header).all();
+  std::erase_if(names, std::not_fn(is_zone_name));
+  const auto [end, last] = std::ranges::unique(names);
+  names.erase(end, last);
+  if (const auto clock = names.size() == 2 ? clock_between(names[0], names[1]) : std::nullopt)
+    return zone_named(*clock);
+  const std::string text = casefold(header);
+  for (std::size_t sign = text.find_first_of("+-"); sign != std::string::npos;
+       sign = text.find_first_of("+-", sign + 1)) {
+    const std::string_view before = trim(std::string_view(text).substr(0, sign));
+    const std::string_view number =
+        trim(std::string_view(text).substr(sign, text.find_first_not_of(":.0123456789", sign + 1) - sign));
+    if (number.size() == 1 || !(before.ends_with("utc") || before.ends_with("gmt") || number.size() >= 5)) continue;
+    if (const auto offset = parse_offset(number)) return {.offset = offset};
+    names = {"", ""};
+  }
+  if (names.size() > 1)
+    fail_at(Code::unknown_timezone, source,
+            "the zone in \"{}\" is not understood. Write it as UTC+08:00, or take it out and give {}", header,
+            option::timezone);
+  return names.empty() ? Zone() : Zone{.possible_offsets = offsets_named(names.front())};
+}
+
+Zone zone_in(const Table& table, std::size_t record, std::size_t column, bool is_american) {
+  const std::string& cell = table.records[record].cells[column];
+  if (const auto offsets = offsets_named(casefold(cell)); !offsets.empty())
+    return {.possible_offsets = is_american ? offsets.first(1) : offsets};
+  if (cell == "0") return {.offset = 0};
   try {
-    return std::chrono::locate_zone(name);
+    return zone_named(is_blank(cell) ? "" : cell);
+  } catch (const Error&) {
+    fail_at(Code::unknown_timezone, table.place(record),
+            "\"{}\" under \"{}\" is not a zone that limno knows. Write it as an offset, such as +08:00", cell,
+            table.header[column]);
+  }
+}
+
+bool is_given(const Zone& zone) { return zone.offset || zone.rules != nullptr || !zone.possible_offsets.empty(); }
+
+/// Places local times in zones. It remembers the latest rule, since looking one up is slow.
+class Placer {
+ public:
+  Placer(const Table& table, const Zones& zones) : table_(&table), zones_(&zones) {}
+
+  RowTime place(std::size_t record, Time local, const Zone& zone) {
+    if (zone.offset) return {local - *zone.offset};
+    if (zone.possible_offsets.size() == 1) return {local - zone.possible_offsets.front()};
+    if (!zone.possible_offsets.empty()) return {local - chosen_by_user(record, local, zone.possible_offsets)};
+    if (!zone.rules)
+      fail_at(Code::unknown_timezone, table_->place(record),
+              "the time has no zone. Give the one that the logger was set to, such as {} or {}",
+              option::timezone("Europe/Paris"), option::timezone("UTC-7"));
+    // No zone has changed its offset by more than a day.
+    constexpr std::chrono::days margin(2);
+    const std::chrono::seconds seconds(local / one_second);
+    const std::chrono::sys_seconds rough(seconds);
+    if (zone.rules != rules_ || rough - margin < info_.first.begin || rough + margin > info_.first.end)
+      info_ = zone.rules->get_info(std::chrono::local_seconds(seconds));
+    rules_ = zone.rules;
+    if (info_.result == std::chrono::local_info::nonexistent)
+      fail_at(Code::unknown_timezone, table_->place(record),
+              "the clocks skipped this time in {}. Most loggers keep one offset all year: give that, such as {}",
+              zone.rules->name(), option::timezone(offset_text(info_.first.offset.count() * one_second)));
+    const bool is_repeated = info_.result == std::chrono::local_info::ambiguous;
+    return {local - info_.first.offset.count() * one_second,
+            is_repeated ? (info_.first.offset - info_.second.offset).count() * one_second : 0};
+  }
+
+ private:
+  /// The offset that the user's zone has, at that time or in its winter.
+  [[nodiscard]] Time chosen_by_user(std::size_t record, Time local, std::span<const Time> possible) const {
+    std::optional<Time> offset = zones_->users.offset;
+    if (const std::chrono::time_zone* rules = zones_->users.rules) {
+      const std::chrono::sys_info info =
+          rules->get_info(std::chrono::sys_seconds(std::chrono::seconds(local / one_second)));
+      offset = (info.offset - info.save).count() * one_second;
+      if (!std::ranges::contains(possible, offset)) offset = info.offset.count() * one_second;
+    }
+    if (offset && std::ranges::contains(possible, *offset)) return *offset;
+    std::vector<std::string> choices;
+    for (const Time one : possible) choices.push_back(offset_text(one));
+    fail_at(Code::unknown_timezone, table_->place(record), "the zone's name may stand for {}. Say which, such as {}",
+            join(choices, " or "), option::timezone(choices.front()));
+  }
+
+  const Table* table_;
+  const Zones* zones_;
+  const std::chrono::time_zone* rules_ = nullptr;
+  std::chrono::local_info info_{};
+};
+
+/// Spreadsheets and R leave midnight out, but a date alone between two times of its own day has lost its time.
+void require_clock(const Table& table, std::size_t record, const TimeColumns& columns, const Spelling& spelling) {
+  if (spelling.clock || record == 0 || record + 1 == table.records.size() || !columns.has_am_or_pm) return;
+  const Spelling before = spell_time(table, record - 1, columns);
+  const Spelling after = spell_time(table, record + 1, columns);
+  if (before.day == spelling.day && after.day == spelling.day && before.clock > 0 && after.clock >= before.clock)
+    fail_at(Code::bad_time, table.place(record), "\"{}\" has no time of day, and the rows around it do. Add it",
+            table.records[record].cells[columns.date.first]);
+}
+
+}  // namespace
+
+Zone zone_named(const std::string& name) {
+  if (name.empty()) return {};
+  if (const auto offset = parse_offset(name)) return {.offset = offset};
+  try {
+    return {.rules = std::chrono::locate_zone(name)};
   } catch (const std::runtime_error&) {
     fail_usage("\"{}\" is not a time zone. Give a name such as Europe/Paris, or an offset such as +08:00 or UTC-7",
                name);
   }
 }
 
-/// CST is also China's and PST the Philippines', so those count only in the United States' databases.
-std::optional<Time> offset_named(const std::string& name, bool is_american) {
-  constexpr std::array hours{-4, -5, -5, -6, -7, -7, -8, -9, -10, 1, 2, -6, -8};
-  const auto known = find_key("edt est cdt mdt mst pdt akdt akst hst cet cest cst pst", casefold(name));
-  return known && (is_american || !find_key("cst pst", casefold(name))) ? hours.at(*known) * one_hour
-                                                                        : parse_offset(name);
-}
-
-/// "Date Time, GMT-04:00", "time (EDT)".
-std::optional<Time> offset_in(const std::string& header) {
-  const std::string text = casefold(header);
-  const std::size_t start = std::min(text.find("utc"), text.find("gmt"));
-  if (start == std::string::npos)
-    return words_of(text).size() > 1 ? offset_named(words_of(text).back(), false) : std::nullopt;
-  return parse_offset(text.substr(start, text.find_first_not_of("+-: 0123456789", start + 3) - start));
-}
-
-/// The offset that a record gives in a column of its own, if it does.
-std::optional<Time> offset_in(const Table& table, std::size_t record, std::size_t zone_column) {
-  return offset_named(table.records[record].cells[zone_column],
-                      !find_key("timezone tz utcoffset 时区", key_of(table.header[zone_column])));
-}
-
-/// A record's time of day, with any AM or PM from the cell beside it.
-std::string clock_cell(const Record& record, std::size_t column) {
-  const std::string_view next = column + 1 < record.cells.size() ? record.cells[column + 1] : std::string_view();
-  return find_key("AM PM am pm a.m. p.m.", next) ? fmt::format("{} {}", record.cells[column], next)
-                                                 : record.cells[column];
-}
-
-/// Local times, as if they were UTC, and the offsets that their cells give.
-std::vector<ClockTime> read_local(const Table& table, std::size_t date_column) {
-  const auto clock_column = find_clock_column(table, date_column);
-  std::vector<ClockTime> times;
-  if (parse_double(table.records.front().cells[date_column]) >= 1e8) {
-    for (std::size_t r = 0; r < table.records.size(); ++r) {
-      const auto instant = parse_instant(table.records[r].cells[date_column]);
-      if (!instant)
-        fail_at(Code::bad_time, table.place(r),
-                "\"{}\" is not a whole count since 1970, as the first is. Write the times alike",
-                table.records[r].cells[date_column]);
-      times.push_back({*instant, 0});
-    }
-    return times;
-  }
-  const auto zone_column =
-      find_column(table, "timezone tz utcoffset 时区 tzcd activitystarttimezone activitystarttimetimezonecode");
-  const std::vector<std::optional<Date>> dates = read_dates(table, date_column);
-  for (std::size_t r = 0; r < dates.size(); ++r) {
-    const std::string cell = clock_cell(table.records[r], clock_column.value_or(date_column));
-    // A spreadsheet's time is the fraction of its day number, and it leaves midnight out of a date.
-    const double serial =
-        cell.size() == 8 && !cell.contains('.') && !cell.contains(',')
-            ? 0
-            : parse_number(cell, cell.contains(',') ? DecimalMark::comma : DecimalMark::point).value_or(0);
-    const bool is_bare_date =
-        !clock_column &&
-        std::ranges::count_if(words_of(cell), [](const std::string& word) { return word.front() <= '9'; }) <= 3 &&
-        !cell.contains(':');
-    const auto clock = is_bare_date || (serial > 0 && serial < 1)
-                           ? ClockTime{std::llround(std::fmod(serial, 1) * 86'400) * one_second}
-                           : find_clock_time(cell);
-    const std::optional<Date> date = dates[r];
-    if (!date || !clock)
-      fail_at(Code::bad_time, table.place(r),
-              "\"{}\" is not a time. Write it as 2024-05-31 14:10, with any zone as an offset such as +08:00", cell);
-    times.push_back({start_of(*date) + clock->since_midnight,
-                     clock->offset || !zone_column ? clock->offset : offset_in(table, r, *zone_column)});
-  }
-  return times;
-}
-
-/// `records` are one station's, oldest first.
-void place_in_zone(const Table& table, const Rows& records, const std::vector<ClockTime>& local,
-                   const std::chrono::time_zone& zone, std::vector<Time>& times) {
-  const auto info_of = [&](std::size_t i) {
-    return zone.get_info(
-        std::chrono::local_seconds(std::chrono::seconds(local[records[i]].since_midnight / one_second)));
+Zones find_zones(const Table& table, const TimeColumns& columns, const std::string& users,
+                 std::vector<Message>& warnings) {
+  Zones zones{.users = zone_named(users),
+              .usual = zone_in(table.header[columns.clock.value_or(columns.date.first)], table.source)};
+  if (!is_given(zones.usual)) zones.usual = zone_in(table.header[columns.date.first], table.source);
+  const Zone& stated = zones.usual;
+  if (!is_given(stated)) zones.usual = zones.users;
+  // Mexico City's clock is CST/CDT too, and does not change on Chicago's days.
+  const auto winter_of = [](const std::chrono::time_zone* rules) {
+    const std::chrono::sys_info info = rules->get_info(std::chrono::system_clock::now());
+    return info.offset - info.save;
   };
-  const auto set = [&](std::size_t i, const std::chrono::sys_info& rule) {
-    times[records[i]] = local[records[i]].since_midnight - rule.offset.count() * one_second;
-  };
-  for (std::size_t i = 0; i < records.size();) {
-    const std::chrono::local_info info = info_of(i);
-    std::size_t end = i + 1;
-    std::vector<std::size_t> steps_back;
-    for (; info.result == std::chrono::local_info::ambiguous && end < records.size() &&
-           info_of(end).result == info.result && info_of(end).first.end == info.first.end;
-         ++end) {
-      if (local[records[end]].since_midnight <= local[records[end - 1]].since_midnight) steps_back.push_back(end);
-    }
-    if (info.result == std::chrono::local_info::nonexistent ||
-        (info.result == std::chrono::local_info::ambiguous && steps_back.size() != 1)) {
-      fail_at(Code::unknown_timezone, table.place(records[i]),
-              "{} this time in {}{}. Most loggers keep one offset all year: give that, such as {}",
-              info.result == std::chrono::local_info::nonexistent ? "the clocks skipped" : "the clocks repeated",
-              zone.name(),
-              info.result == std::chrono::local_info::nonexistent
-                  ? ""
-                  : ", and the rows do not show which is meant, so it is ambiguous",
-              option::timezone(fmt::format("UTC{:+}", std::min(info.first.offset, info.second.offset).count() / 3600)));
-    }
-    for (; i < end; ++i) set(i, !steps_back.empty() && i >= steps_back.front() ? info.second : info.first);
-  }
-}
-
-}  // namespace
-
-void require_zone(const std::string& zone) {
-  if (!zone.empty() && !parse_offset(zone)) named_zone(zone);
-}
-
-std::optional<std::size_t> find_clock_column(const Table& table, std::size_t date_column) {
-  const std::vector<std::string>& first = table.records.front().cells;
-  for (std::size_t c = 0; c < first.size(); ++c) {
-    const std::string key = key_of(table.header[c]);
-    const bool is_named = key.starts_with("time") || key.ends_with("time") || find_key("hora uhrzeit heure 时间", key);
-    const bool is_clock =
-        (first[c].find(':') <= 2 && find_clock_time(first[c])) || (key == "time" && !first[date_column].contains(':'));
-    if (c != date_column && is_named && is_clock && !key.contains("elapsed") && !key.contains("end")) return c;
-  }
-  return std::nullopt;
-}
-
-std::vector<Time> read_times(const Table& table, std::size_t date_column, std::span<const std::string> stations,
-                             const std::string& zone, std::vector<Message>& warnings) {
-  const std::vector<ClockTime> local = read_local(table, date_column);
-  std::optional<Time> stated = offset_in(table.header[find_clock_column(table, date_column).value_or(date_column)]);
-  if (!stated) stated = offset_in(table.header[date_column]);
-  if (stated && !zone.empty() && parse_offset(zone) != stated)
+  if (stated.rules && zones.users.rules && winter_of(stated.rules) == winter_of(zones.users.rules))
+    zones.usual = zones.users;
+  const bool agrees = stated.possible_offsets.empty()
+                          ? stated.offset == zones.users.offset && stated.rules == zones.users.rules
+                          : stated.possible_offsets.size() > 1 || stated.possible_offsets.front() == zones.users.offset;
+  if (!users.empty() && !agrees)
     warnings.push_back(message_at(Code::unknown_timezone, table.source,
-                                  "its header gives the time zone, which is used in place of {}", zone));
-  const std::optional<Time> fixed = stated ? stated : parse_offset(zone);
-  std::vector<Time> times(local.size());
-  std::map<std::string_view, Rows> unplaced;
-  for (std::size_t r = 0; r < local.size(); ++r) {
-    const std::optional<Time> offset = local[r].offset ? local[r].offset : fixed;
-    if (!offset && zone.empty())
-      fail_at(Code::unknown_timezone, table.place(r),
-              "the time has no zone. Give the one that the logger was set to, such as {} or {}",
-              option::timezone("Europe/Paris"), option::timezone("UTC-7"));
-    if (offset) times[r] = local[r].since_midnight - *offset;
-    if (!offset) unplaced[stations[r]].push_back(r);
-  }
-  for (auto& [station, records] : unplaced) {
-    if (local[records.front()].since_midnight > local[records.back()].since_midnight + one_hour)
-      std::ranges::reverse(records);
-    place_in_zone(table, records, local, *named_zone(zone), times);
+                                  "its header gives the time zone, which is used in place of {}", users));
+  return zones;
+}
+
+std::vector<RowTime> read_times(const Table& table, const TimeColumns& columns, const DateFormat& format,
+                                const Zones& zones) {
+  const bool is_american = columns.zone && read_header(table.header[*columns.zone]).purpose == Purpose::american_zone;
+  Placer placer(table, zones);
+  std::vector<RowTime> times;
+  times.reserve(table.records.size());
+  Spelling::Day latest;
+  Time day = 0;
+  for (std::size_t r = 0; r < table.records.size(); ++r) {
+    const Spelling spelling = spell_time(table, r, columns);
+    if (r == 0 || spelling.day != latest) day = read_day(table, r, columns.date, spelling, format);
+    latest = spelling.day;
+    require_clock(table, r, columns, spelling);
+    Zone zone{.offset = spelling.offset, .possible_offsets = spelling.possible_offsets};
+    if (format.layout == DateFormat::Layout::epoch) zone.offset = 0;
+    if (!is_given(zone) && columns.zone) zone = zone_in(table, r, *columns.zone, is_american);
+    times.push_back(placer.place(r, day + spelling.clock.value_or(0), is_given(zone) ? zone : zones.usual));
   }
   return times;
 }

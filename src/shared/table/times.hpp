@@ -1,20 +1,41 @@
 #pragma once
 
+#include <chrono>
+
 #include "core/message.hpp"
-#include "core/time.hpp"
-#include "table/columns.hpp"
+#include "table/time_columns.hpp"
 
 namespace limno {
 
-/// Fails unless it is a zone's name, such as Europe/Paris, or an offset.
-void require_zone(const std::string& zone);
+// From what a logger's rows say of their times to instants.
 
-/// Each record's instant. `zone` is for times that neither their cell nor their header places. The hour that a zone
-/// repeats in autumn is resolved by the order of each station's records, or refused.
-std::vector<Time> read_times(const Table& table, std::size_t date_column, std::span<const std::string> stations,
-                             const std::string& zone, std::vector<Message>& warnings);
+/// One offset from UTC, or the rules of a clock that changes; or neither.
+struct Zone {
+  std::optional<Time> offset;
+  const std::chrono::time_zone* rules = nullptr;
+  /// A name such as CST, for which the user's zone must choose.
+  std::span<const Time> possible_offsets;
+};
 
-/// The column with the time of day, where that is apart from the date.
-std::optional<std::size_t> find_clock_column(const Table& table, std::size_t date_column);
+/// From a name such as Europe/Paris or an offset, or from nothing. Fails on anything else.
+Zone zone_named(const std::string& name);
+
+struct Zones {
+  Zone users;
+  /// For times that their own row does not place: the header's, or else the user's.
+  Zone usual;
+};
+
+Zones find_zones(const Table& table, const TimeColumns& columns, const std::string& users,
+                 std::vector<Message>& warnings);
+
+struct RowTime {
+  Time time = 0;
+  /// In the hour that the clocks repeat in autumn, `time` is the earlier instant, and the later one is this much later.
+  Time repeats_after = 0;
+};
+
+std::vector<RowTime> read_times(const Table& table, const TimeColumns& columns, const DateFormat& format,
+                                const Zones& zones);
 
 }  // namespace limno

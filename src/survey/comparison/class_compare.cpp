@@ -150,7 +150,8 @@ ClassCompareResult compare_classes(const Path& table_path, const TableOptions& t
     const Table other = read_table(test, {.encoding = table_options.encoding,
                                           .decimal = table_options.decimal,
                                           .names = table_options.names,
-                                          .names_are_optional = true});
+                                          .names_are_optional = true,
+                                          .codes = table_options.codes});
     add_test_rows(design, other, Columns(other), truth.empty() ? data.target : truth, fit.scaling, job);
   }
 

@@ -6,7 +6,7 @@
 #include "core/statistics.hpp"
 #include "findings/lighting.hpp"
 #include "masks/morphology.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

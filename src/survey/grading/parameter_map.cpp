@@ -8,7 +8,7 @@
 #include "grading/map_grader.hpp"
 #include "mapping/map.hpp"
 #include "options/table.hpp"
-#include "table/header.hpp"
+#include "vocabulary/header.hpp"
 
 namespace limno {
 namespace {
@@ -52,7 +52,7 @@ ParameterMap::ParameterMap(const Path& path) : file_(path, {}), grid_(Image(path
   const std::string unit = file_.unit() == "unknown" ? "" : file_.unit();
   quantity_.unit = unit;
   if (const Parameter* parameter = quantity_.parameter; parameter != nullptr && !parameter->unit.empty()) {
-    const auto conversion = unit.empty() ? header.conversion : find_conversion(*parameter, key_of(unit));
+    const auto conversion = unit.empty() ? header.conversion : find_conversion(*parameter, unit);
     if (!conversion)
       fail_at(Code::unknown_unit, file_.name(),
               "the unit of its {} is {}. Declare it with {} when fitting, and map it again", quantity_.name,

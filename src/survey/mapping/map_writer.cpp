@@ -15,7 +15,7 @@
 #include "options/survey.hpp"
 #include "samples/sample_location.hpp"
 #include "spectra/bands.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

@@ -25,7 +25,7 @@ PredictResult predict_records(const RowPredictor& predictor, const Table& table,
     std::ranges::iota(rows.occasion_of_row, 0);
     rows.degrees = [&](std::size_t row) { return rows.occasions[row].degrees; };
   }
-  return predictor.predict(rows, options.limit, job);
+  return predictor.predict(rows, options.limit);
 }
 
 }  // namespace
@@ -41,8 +41,8 @@ Rows find_inputs(const Model& model, const Table& table, const Columns& columns)
   return sources;
 }
 
-PredictResult predict_table(const RowPredictor& predictor, const Table& table, const Columns& columns,
-                            const PredictOptions& options, const Job& job) {
+PredictResult predict_part(const RowPredictor& predictor, const Table& table, const Columns& columns,
+                           const PredictOptions& options, const Job& job) {
   if (const std::string& camera = predictor.model().preprocessing.to_camera; !camera.empty()) {
     // Convolving applies the scaling.
     if (const std::optional<Table> broad = convolve_table(table, columns, camera, options.scaling))
@@ -50,6 +50,13 @@ PredictResult predict_table(const RowPredictor& predictor, const Table& table, c
                              job);
   }
   return predict_records(predictor, table, columns, options, job);
+}
+
+PredictResult predict_table(const RowPredictor& predictor, const Table& table, const Columns& columns,
+                            const PredictOptions& options, const Job& job) {
+  PredictResult result = predict_part(predictor, table, columns, options, job);
+  predictor.warn_of(result, job);
+  return result;
 }
 
 std::span<const std::string_view> added_columns(const PredictResult& result) {

@@ -16,6 +16,9 @@ Rows find_inputs(const Model& model, const Table& table, const Columns& columns)
 
 PredictResult predict_table(const RowPredictor& predictor, const Table& table, const Columns& columns,
                             const PredictOptions& options = {}, const Job& job = {});
+/// The same for one part of a table, without the warnings that are about all its rows.
+PredictResult predict_part(const RowPredictor& predictor, const Table& table, const Columns& columns,
+                           const PredictOptions& options, const Job& job);
 
 /// The headers of the columns that a result adds: predicted, lower, upper, flags and, with a limit, exceedance.
 std::span<const std::string_view> added_columns(const PredictResult& result);

@@ -26,25 +26,6 @@ std::vector<std::string> beyond_flags(const Classifier& classifier, std::span<co
   return flags;
 }
 
-void score(const Table& table, std::size_t column, const std::vector<std::optional<Decision>>& by_record,
-           ClassPredictions& result) {
-  ClassNames names(result.classes);
-  std::vector<Decision> decisions;
-  Rows labels;
-  for (std::size_t record = 0; record < by_record.size(); ++record) {
-    const std::optional<Decision>& decision = by_record[record];
-    if (!decision) continue;
-    const auto label = names.number_of(table, record, column);
-    if (!label) continue;
-    decisions.push_back(*decision);
-    labels.push_back(*label);
-  }
-  if (labels.empty()) return;
-  result.truth = table.header[column];
-  result.classes = names.classes();
-  result.assessment = assess_classes(decisions, labels, result.classes.size());
-}
-
 Table with_decisions(const Table& input, const Columns& columns, const Classifier& classifier,
                      std::span<const std::optional<Decision>> decisions,
                      std::span<const std::vector<std::string>> flags) {
@@ -70,12 +51,12 @@ Table with_decisions(const Table& input, const Columns& columns, const Classifie
 
 }  // namespace
 
-ClassPredictions predict_classes(const Classifier& classifier, const Table& table, const Columns& columns,
-                                 const std::string& truth, BandScaling scaling, const Job& job) {
+ClassedPart class_part(const Classifier& classifier, const Table& table, const Columns& columns,
+                       const std::string& truth, BandScaling scaling, const Job& job) {
   const auto labels = truth.empty() ? columns.find(classifier.target) : columns.require(truth, "score against");
   const std::size_t most_missing = classifier.missing_input_models.empty() ? 0 : 1;
   const auto sources = find_class_inputs(table, columns, classifier.inputs, most_missing, job);
-  ClassPredictions result{.classes = classifier.classes};
+  ClassPredictions result{.rows = table.records.size(), .truth = labels ? table.header[*labels] : ""};
   // There is a batch for each input that may be missing, and a last one for the complete rows.
   std::vector<Batch> batches(classifier.missing_input_models.size() + 1);
   std::vector<std::vector<std::string>> flags(table.records.size());
@@ -100,10 +81,6 @@ ClassPredictions predict_classes(const Classifier& classifier, const Table& tabl
     if (batches[b].records.empty()) continue;
     const bool is_complete = b + 1 == batches.size();
     const ClassSubModel& submodel = is_complete ? classifier.complete : classifier.missing_input_models[b];
-    if (submodel.verdict == Verdict::no_skill)
-      job.warn(message(Code::no_skill, "the model has no skill for {}{}: it does no better than the commonest class",
-                       counted(batches[b].records.size(), "row"),
-                       is_complete ? "" : " without " + classifier.inputs[b].name));
     const std::vector<Decision> decided = decide_all(
         submodel.ensemble, Matrix::from_rows(batches[b].inputs, classifier.inputs.size()), classifier.classes.size());
     for (std::size_t i = 0; i < decided.size(); ++i) {
@@ -115,11 +92,54 @@ ClassPredictions predict_classes(const Classifier& classifier, const Table& tabl
   }
 
   result.table = with_decisions(table, columns, classifier, decisions, flags);
-  if (labels) score(table, *labels, decisions, result);
-  if (result.classes.size() > classifier.classes.size())
-    job.warn(message_at(Code::bad_value, table.source,
-                        "the model does not know the labels {}, so their rows count as wrong",
-                        join_some(std::span(result.classes).subspan(classifier.classes.size()))));
+  ClassedPart part{std::move(result), std::move(decisions), labels};
+  for (const Batch& batch : batches) part.rows_lacking.push_back(batch.records.size());
+  return part;
+}
+
+void ClassTally::add(const ClassedPart& part) {
+  const ClassPredictions& own = part.predictions;
+  source_ = own.table.source;
+  totals_.rows += own.rows;
+  totals_.predicted += own.predicted;
+  totals_.with_one_missing += own.with_one_missing;
+  totals_.beyond += own.beyond;
+  std::ranges::transform(rows_lacking_, part.rows_lacking, rows_lacking_.begin(), std::plus());
+  for (std::size_t record = 0; part.label_column && record < part.decisions.size(); ++record) {
+    const std::optional<Decision>& decision = part.decisions[record];
+    const auto label = decision ? names_.number_of(own.table, record, *part.label_column) : std::nullopt;
+    if (!decision || !label) continue;
+    totals_.truth = own.truth;
+    decisions_.push_back(*decision);
+    labels_.push_back(*label);
+  }
+}
+
+ClassPredictions ClassTally::finish(const Job& job) const {
+  for (std::size_t input = 0; input < rows_lacking_.size(); ++input) {
+    const bool is_complete = input + 1 == rows_lacking_.size();
+    const ClassSubModel& submodel = is_complete ? classifier_->complete : classifier_->missing_input_models[input];
+    if (rows_lacking_[input] > 0 && submodel.verdict == Verdict::no_skill)
+      job.warn(message(Code::no_skill, "the model has no skill for {}{}: it does no better than the commonest class",
+                       counted(rows_lacking_[input], "row"),
+                       is_complete ? "" : " without " + classifier_->inputs[input].name));
+  }
+  ClassPredictions result = totals_;
+  result.classes = names_.classes();
+  if (!labels_.empty()) result.assessment = assess_classes(decisions_, labels_, result.classes.size());
+  if (result.classes.size() > classifier_->classes.size())
+    job.warn(message_at(Code::bad_value, source_, "the model does not know the labels {}, so their rows count as wrong",
+                        join_some(std::span(result.classes).subspan(classifier_->classes.size()))));
+  return result;
+}
+
+ClassPredictions predict_classes(const Classifier& classifier, const Table& table, const Columns& columns,
+                                 const std::string& truth, BandScaling scaling, const Job& job) {
+  ClassedPart part = class_part(classifier, table, columns, truth, scaling, job);
+  ClassTally tally(classifier);
+  tally.add(part);
+  ClassPredictions result = tally.finish(job);
+  result.table = std::move(part.predictions.table);
   return result;
 }
 

@@ -58,7 +58,8 @@ bool add_positions(const Frame& frame, const Table& head, const Columns& columns
   const auto x = columns.find(Role::x);
   const auto y = columns.find(Role::y);
   if (!x || !y) return true;
-  if (columns[*x].counts_backwards || columns[*y].counts_backwards) return false;
+  if (columns[*x].counts_backwards || columns[*y].counts_backwards || columns.find(Purpose::geodetic_datum))
+    return false;
   auto positions = attempt(
       [&] { return FramePositions(frame.column(*x, frame.rows), frame.column(*y, frame.rows), frame.rows, head.crs); });
   if (!positions) return false;
@@ -97,7 +98,7 @@ std::optional<PredictResult> predict_numbers(const RowPredictor& predictor, cons
     inputs.push_back(frame.column(column, frame.rows));
     const ColumnMeaning& meaning = columns[column];
     if (std::holds_alternative<CodedTexts>(inputs.back()) || meaning.conversion || meaning.unit_column ||
-        meaning.qualifier_column)
+        !meaning.code_columns.empty())
       return std::nullopt;
   }
   PredictionRows rows{.count = frame.rows};
@@ -109,7 +110,9 @@ std::optional<PredictResult> predict_numbers(const RowPredictor& predictor, cons
   if (!telling.empty() && !add_positions(frame, head, columns, rows)) return std::nullopt;
   std::ranges::for_each(columns.warnings(), job.warn);
   if (!telling.empty()) add_occasions(frame, telling, table_options, rows, job);
-  return predictor.predict(rows, options.limit, job);
+  PredictResult result = predictor.predict(rows, options.limit);
+  predictor.warn_of(result, job);
+  return result;
 }
 
 }  // namespace limno

@@ -28,19 +28,22 @@ struct RowPredictor::Batch {
   std::array<std::vector<float>, place_inputs> places;
 };
 
-struct RowPredictor::Counts {
-  std::size_t rows = 0;
-  std::size_t predicted = 0;
-  std::size_t flagged = 0;
-  std::size_t beyond = 0;
+void PredictionCounts::Part::add(const Part& other) {
+  rows += other.rows;
+  predicted += other.predicted;
+  flagged += other.flagged;
+  beyond += other.beyond;
+}
 
-  void add(const Counts& other) {
-    rows += other.rows;
-    predicted += other.predicted;
-    flagged += other.flagged;
-    beyond += other.beyond;
-  }
-};
+void PredictionCounts::add(const PredictionCounts& other) {
+  rows += other.rows;
+  predicted += other.predicted;
+  flagged += other.flagged;
+  anchored += other.anchored;
+  sampled.add(other.sampled);
+  unsampled.add(other.unsampled);
+  says_when = says_when || other.says_when;
+}
 
 RowPredictor::RowPredictor(const Model& model)
     : model_(&model), finder_(model.flights), on_new_flight_(model, model.new_flight) {
@@ -132,7 +135,7 @@ void RowPredictor::warn_of(const Counts& counts, bool is_sampled, const Job& job
                      rows, option::scale, option::offset));
 }
 
-PredictResult RowPredictor::predict(const PredictionRows& rows, std::optional<double> limit, const Job& job) const {
+PredictResult RowPredictor::predict(const PredictionRows& rows, std::optional<double> limit) const {
   std::vector<std::optional<std::size_t>> flights;
   for (const SampleLocation& occasion : rows.occasions) {
     const std::optional<std::size_t> flight = finder_.find(occasion.flight, occasion.date);
@@ -157,18 +160,25 @@ PredictResult RowPredictor::predict(const PredictionRows& rows, std::optional<do
   for (const auto& counts : by_chunk) {
     for (const std::size_t kind : {sampled, unsampled}) totals.at(kind).add(counts.at(kind));
   }
-  const bool is_anchored = model_->model_for_sampled_flights().anchored;
   const auto says_when = [](const SampleLocation& one) { return one.date || !one.flight.empty(); };
-  if (model_->sampled && totals[sampled].rows == 0 && std::ranges::any_of(rows.occasions, says_when)) {
-    job.warn(message(Code::unknown_flight,
-                     "no row has the flight or date{} of a sampled flight ({}), so all are taken to be on a new one",
-                     is_anchored ? ", and a position," : "", list_flights(*model_)));
-  }
-  for (const std::size_t kind : {sampled, unsampled}) warn_of(totals.at(kind), kind == sampled, job);
+  result.rows = rows.count;
+  result.says_when = std::ranges::any_of(rows.occasions, says_when);
+  result.sampled = totals[sampled];
+  result.unsampled = totals[unsampled];
   result.predicted = totals[sampled].predicted + totals[unsampled].predicted;
   result.flagged = totals[sampled].flagged + totals[unsampled].flagged;
-  result.anchored = is_anchored ? totals[sampled].predicted : 0;
+  result.anchored = model_->model_for_sampled_flights().anchored ? totals[sampled].predicted : 0;
   return result;
+}
+
+void RowPredictor::warn_of(const PredictionCounts& counts, const Job& job) const {
+  if (model_->sampled && counts.sampled.rows == 0 && counts.says_when) {
+    job.warn(message(Code::unknown_flight,
+                     "no row has the flight or date{} of a sampled flight ({}), so all are taken to be on a new one",
+                     model_->model_for_sampled_flights().anchored ? ", and a position," : "", list_flights(*model_)));
+  }
+  warn_of(counts.sampled, true, job);
+  warn_of(counts.unsampled, false, job);
 }
 
 }  // namespace limno

@@ -21,15 +21,35 @@ struct PredictionRows {
   std::function<std::optional<Point>(std::size_t row)> degrees;
 };
 
-struct PredictResult {
+struct PredictionCounts {
+  /// The rows that one sub-model is given.
+  struct Part {
+    std::size_t rows = 0;
+    std::size_t predicted = 0;
+    std::size_t flagged = 0;
+    std::size_t beyond = 0;
+
+    void add(const Part& other);
+  };
+
+  std::size_t rows = 0;
+  std::size_t predicted = 0;
+  std::size_t flagged = 0;
+  std::size_t anchored = 0;
+  Part sampled;
+  Part unsampled;
+  /// Some row gives a flight or a date.
+  bool says_when = false;
+
+  void add(const PredictionCounts& other);
+};
+
+struct PredictResult : PredictionCounts {
   Target target;
   /// A row for each, with the estimate, the ends of its interval and, with a limit, the chance of exceeding it. They
   /// are NaN where the flags say why.
   Matrix values;
   std::vector<Flags> flags;
-  std::size_t predicted = 0;
-  std::size_t flagged = 0;
-  std::size_t anchored = 0;
 };
 
 /// A model compiled for tables. It gives each row the sub-model that is right for its flight. The model must outlive
@@ -40,11 +60,13 @@ class RowPredictor {
 
   [[nodiscard]] const Model& model() const { return *model_; }
 
-  [[nodiscard]] PredictResult predict(const PredictionRows& rows, std::optional<double> limit, const Job& job) const;
+  [[nodiscard]] PredictResult predict(const PredictionRows& rows, std::optional<double> limit) const;
+  /// Says how far to trust the predictions of a whole table.
+  void warn_of(const PredictionCounts& counts, const Job& job) const;
 
  private:
   struct Batch;
-  struct Counts;
+  using Counts = PredictionCounts::Part;
 
   /// The row's place on that flight, if the model for sampled flights can speak for it there.
   [[nodiscard]] std::optional<Place> place_on_flight(std::size_t flight, std::optional<Point> degrees) const;

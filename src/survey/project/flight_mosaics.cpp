@@ -10,7 +10,7 @@
 #include "core/message_json.hpp"
 #include "core/text.hpp"
 #include "mosaic/mosaic.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

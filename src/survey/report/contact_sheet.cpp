@@ -21,9 +21,9 @@ constexpr int gap = 24;
 constexpr float text_size = 32;
 constexpr Rgba ink{29, 38, 43, 255};
 
-class Sheet {
+class ContactSheet {
  public:
-  Sheet(int width, int height)
+  ContactSheet(int width, int height)
       : picture_{width, height, std::vector(Window{0, 0, width, height}.size(), Rgba{255, 255, 255, 255})} {
     // Its order of red and blue does not matter to grey text on opaque pixels.
     const std::unique_ptr<plutovg_surface_t, decltype(&plutovg_surface_destroy)> surface(
@@ -81,9 +81,9 @@ class Sheet {
   std::unique_ptr<plutovg_canvas_t, decltype(&plutovg_canvas_destroy)> canvas_{nullptr, plutovg_canvas_destroy};
 };
 
-void draw_legend(Sheet& sheet, const SurveyTarget& target, Window place) {
+void draw_legend(ContactSheet& sheet, const SurveyTarget& target, Window place) {
   const std::string title = parameter_title(target.model.target);
-  sheet.write(Sheet::can_write(title) ? title : target.model_file, place.x, place.y + 30, place.width);
+  sheet.write(ContactSheet::can_write(title) ? title : target.model_file, place.x, place.y + 30, place.width);
   const Window bar{place.x + 16, place.y + 44, place.width - 48, 24};
   sheet.fill(bar, [](double across, double) { return viridis(across); });
   const Axis axis{target.scale().low, target.scale().high, target.scale().logarithmic};
@@ -97,10 +97,10 @@ void draw_legend(Sheet& sheet, const SurveyTarget& target, Window place) {
   }
 }
 
-void draw_heading(Sheet& sheet, const SurveyFlight& flight, std::size_t number, bool is_sampled, Window place,
+void draw_heading(ContactSheet& sheet, const SurveyFlight& flight, std::size_t number, bool is_sampled, Window place,
                   double metres_per_dot) {
   const std::string title =
-      Sheet::can_write(flight.name) ? flight_title(flight) : fmt::format("Flight {} {}", number, flight.date);
+      ContactSheet::can_write(flight.name) ? flight_title(flight) : fmt::format("Flight {} {}", number, flight.date);
   sheet.write(title + (is_sampled ? "" : " *"), place.x, place.y + 38, place.width - 330);
   const double metres = round_step(150 * metres_per_dot);
   const int right = place.x + place.width - 70;
@@ -141,8 +141,8 @@ std::optional<Picture> contact_sheet(const Report& report) {
   int height = 2 * margin + 70 + legend + 60;
   for (const std::size_t f : flights) height += heading + height_of(f);
 
-  Sheet sheet(width + 2 * margin, height);
-  sheet.write((Sheet::can_write(report.survey.title) ? one_line(report.survey.title) : "Water quality") +
+  ContactSheet sheet(width + 2 * margin, height);
+  sheet.write((ContactSheet::can_write(report.survey.title) ? one_line(report.survey.title) : "Water quality") +
                   (report.survey.simulated ? " (simulated data)" : "") +
                   (report.survey.extrapolated ? " (extrapolated)" : ""),
               margin, margin + 40, width, 0, 46);

@@ -9,7 +9,7 @@
 #include "report/plain_words.hpp"
 #include "report/svg.hpp"
 #include "report/time_figure.hpp"
-#include "table/labels.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

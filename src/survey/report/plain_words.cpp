@@ -8,8 +8,7 @@
 
 #include "core/text.hpp"
 #include "report/map_preview.hpp"
-#include "table/labels.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

@@ -16,7 +16,7 @@
 #include "report/plain_words.hpp"
 #include "report/viewer.hpp"
 #include "spectra/bands.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

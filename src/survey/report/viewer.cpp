@@ -7,7 +7,7 @@
 #include "report/map_preview.hpp"
 #include "report/plain_words.hpp"
 #include "report/svg.hpp"
-#include "table/parameters.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {

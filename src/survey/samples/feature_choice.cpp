@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "options/survey.hpp"
+#include "options/table.hpp"
 
 namespace limno {
 namespace {
@@ -93,7 +94,16 @@ std::vector<Input> describe_inputs(const Columns& columns, const Rows& sources) 
 
 std::optional<std::size_t> find_input(const Table& table, const Columns& columns, const Input& input) {
   if (input.wavelength_nm) return require_band(table, columns, *input.wavelength_nm);
-  return columns.find(input.name);
+  const std::optional<std::size_t> column = columns.find(input.name);
+  // An input that goes by a header may have been fitted on that column's numbers as they were typed.
+  const Conversion conversion = read_header(input.name).conversion.value_or(Conversion());
+  if (column && conversion != Conversion() && columns[*column].name != input.name && !columns[*column].declared)
+    fail_at(Code::unknown_unit, table.source,
+            "the model does not say whether it was fitted on \"{}\" as typed or in {}. Fit it again, or for numbers as "
+            "typed give {}",
+            input.name, columns[*column].unit.value_or(""),
+            option::unit(fmt::format("{}={}", input.name, columns[*column].unit.value_or(""))));
+  return column;
 }
 
 FeatureChoice choose_features(const Table& table, const Columns& columns, const std::string& list,

@@ -62,7 +62,8 @@ Rows flight_and_date_columns(const Table& table, const Columns& columns) {
     const Role role = columns[column].role;
     if (role != Role::other) return role != Role::flight && role != Role::date;
     const std::string& header = table.header[column];
-    const bool is_part_of_date = find_key("year month day", casefold(header)).has_value();
+    const bool is_part_of_date =
+        columns[column].purpose >= Purpose::year && columns[column].purpose <= Purpose::day_of_year;
     return !is_part_of_date && !is_flight_date(header) && !may_be_sampling_date(table, column);
   });
   return found;

@@ -23,6 +23,8 @@ std::expected<double, std::string> read_value(const Table& table, const Columns&
     return std::unexpected(
         fmt::format("its value for {}, \"{}\", is not a usable number", name(), table.records[record].cells[column]));
   }
+  if (reading == non_detect)
+    return std::unexpected(fmt::format("its value for {} is a non-detect with no limit", name()));
   if (reading.kind == Reading::Kind::below) return reading.value / 2;
   return reading.value;
 }

@@ -3,26 +3,10 @@
 #include "core/text.hpp"
 #include "monitor/log_commands.hpp"
 #include "support/station.hpp"
+#include "support/tables.hpp"
 
 namespace limno {
 namespace {
-
-Table checked_file(const Path& path, const std::string& zone, const std::string& settings = "") {
-  Folder folder;
-  check_log(path, {.timezone = zone}, folder.write("monitor.toml", settings), folder / "out.csv");
-  return read_table(folder / "out.csv");
-}
-
-Table checked(const std::string& text, const std::string& zone = "UTC", const std::string& settings = "") {
-  Folder folder;
-  return checked_file(folder.write("log.csv", text), zone, settings);
-}
-
-std::string column(const Table& table, const std::string& header) {
-  std::vector<std::string> cells;
-  for (std::size_t r = 0; r < table.records.size(); ++r) cells.push_back(cell(table, r, header));
-  return join(cells, " ");
-}
 
 std::string series(const std::string& field, const std::vector<std::string>& values, Time step) {
   std::string text = "time," + field + "\n";
@@ -180,7 +164,7 @@ TEST_CASE_METHOD(RealData, "every real logger's export is read", "[readings]") {
            {"example_InSituInc_Aquatroll.csv", 1892, "2014-03-19T15:05:22Z", "temp", 15.388},
            {"samples_results.txt", 4, "2023-06-20T14:25:00Z", "do", 9.2}}) {
     INFO(one.file);
-    const Table table = checked_file(real_data("loggers") / one.file, "+01:00");
+    const Table table = checked_file(real_data("loggers") / one.file, {.timezone = "+01:00"});
     CHECK(table.records.size() == one.readings);
     CHECK(cell(table, 0, "time") == one.first_time);
     CHECK(number(table, 0, one.field) == one.first_value);
@@ -189,7 +173,7 @@ TEST_CASE_METHOD(RealData, "every real logger's export is read", "[readings]") {
 
 TEST_CASE_METHOD(RealData, "the default checks catch what the Logan River's technicians removed", "[readings]") {
   const Path path = real_data("logan/MainStreet2019.csv");
-  const Table table = checked_file(path, "UTC-7");
+  const Table table = checked_file(path, {.timezone = "UTC-7"});
   const Table raw = read_table(path);
   std::array<double, 2> values{};
   std::array<double, 2> flagged{};

@@ -4,21 +4,10 @@
 #include "support/check.hpp"
 #include "support/simulated.hpp"
 #include "support/survey.hpp"
+#include "support/tables.hpp"
 #include "training/fit.hpp"
 
 namespace limno {
-namespace {
-
-/// One parameter of every row, as limno writes it.
-std::string values_of(const Table& table, const std::string& name) {
-  const Columns columns(table);
-  std::vector<std::string> values;
-  for (std::size_t record = 0; record < table.records.size(); ++record)
-    values.push_back(to_text(columns.read(record, columns.require(name, ""))));
-  return join(values, "|");
-}
-
-}  // namespace
 
 TEST_CASE("a long sheet reads as the wide one does, in English, Spanish or Chinese", "[table]") {
   for (const char* text :
