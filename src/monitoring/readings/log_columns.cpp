@@ -68,10 +68,28 @@ void warn_of_unread(const Table& table, const Columns& columns, std::span<const 
           message_at(Code::unknown_unit, table.source,
                      "the unit of \"{}\" is unknown, so it is neither checked nor graded. Declare it with {}", header,
                      option::unit(header + "=UNIT")));
-    } else if (!std::ranges::contains(values, meaning.parameter->name, &ValueColumn::field)) {
+    } else if (std::ranges::none_of(values, [&](const ValueColumn& other) {
+                 return other.is_parameter && columns[other.column].parameter == meaning.parameter;
+               })) {
       warnings.push_back(
           message_at(Code::missing_column, table.source, "{}", lookalike_advice(header, *meaning.parameter)));
     }
+  }
+}
+
+/// Several stations' readings must not pass for one station's, because the column that names them is not known.
+void refuse_unnamed_stations(const Table& table, const Columns& columns) {
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (columns[c].role != Role::other || columns[c].purpose != Purpose::none ||
+        !mentions(table.header[c], WordList::naming))
+      continue;
+    std::set<std::string_view> names;
+    for (const Record& record : table.records) names.insert(record.cells[c]);
+    names.erase("");
+    if (names.size() > 1 && names.size() < table.records.size() && !mentions(table.header[c], WordList::about_result))
+      fail_at(Code::ambiguous_column, table.source,
+              "\"{}\" may name several stations. If it does, give {}, and if all the rows are of one, {}",
+              table.header[c], option::column(table.header[c] + "=site"), option::station);
   }
 }
 
@@ -95,6 +113,7 @@ StationColumns find_station_columns(const Table& table, const Columns& columns, 
                        .regions = all_rows(columns.size())};
   std::erase_if(found.regions, [&](std::size_t c) { return columns[c].purpose != Purpose::region; });
   if (options.station.empty()) found.site = columns.find(Role::site);
+  if (options.station.empty() && !found.site) refuse_unnamed_stations(table, columns);
   found.names_sites = found.site && !table.records.front().cells[*found.site].empty();
   for (const std::string& part : options.name_parts) {
     const auto header = std::ranges::find_if(table.header, [&](const std::string& text) {
@@ -125,6 +144,11 @@ std::vector<ValueColumn> find_value_columns(const Table& table, const Columns& c
     found.push_back(std::move(value));
   }
   warn_of_unread(table, columns, found, warnings);
+  if (!found.empty() && std::ranges::none_of(found, &ValueColumn::is_parameter))
+    warnings.push_back(
+        message_at(Code::missing_column, table.source,
+                   "none of its columns is a parameter that limno knows, so nothing is checked. Name them, as in {}",
+                   option::column(found.front().field + "=temp C")));
   return found;
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <vector>
+#include <algorithm>
 
 #include "core/text.hpp"
 #include "vocabulary/words.hpp"
@@ -23,8 +24,10 @@ struct Lexicon {
 
 std::vector<std::string> words_in(const icu::UnicodeString& name) {
   std::string text;
-  std::vector<std::string> words = words_of(name.toUTF8String(text));
-  std::erase_if(words, is_joining_word);
+  text = casefold(name.toUTF8String(text));
+  std::ranges::replace_if(text, [](char c) { return c == '.' || c == '-' || c == '\''; }, ' ');
+  std::vector<std::string> words = split(text, ' ');
+  std::erase_if(words, [](const std::string& word) { return word.empty() || is_joining_word(word); });
   return words;
 }
 
@@ -83,7 +86,7 @@ std::optional<bool> means_afternoon(std::string_view word) {
 
 bool is_joining_word(std::string_view word) {
   return find_key(
-             "t h at of the st nd rd th de del d a as la las les le er alle ore v pukul στις s om um den uhr kl klo "
+             "t h at of the st nd rd th de del d a as la las les le er alle ore v pukul στισ s om um den uhr kl klo "
              "hrs hs feira г р в о",
              word)
       .has_value();

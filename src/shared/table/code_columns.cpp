@@ -85,10 +85,9 @@ void skip_rejected_samples(Table& table) {
   const auto is_of_sample = [](const std::string& text) {
     return std::ranges::any_of(read_code_header(text), &CodeHeader::is_of_sample);
   };
-  const auto is_parameter = [](const std::string& text) { return read_header(text).role == Role::parameter; };
   if (std::ranges::none_of(table.header, is_of_sample)) return;
   const bool is_long = find_purpose(table.header, Purpose::parameter) && find_purpose(table.header, Purpose::result);
-  if (!is_long && std::ranges::none_of(table.header, is_parameter)) return;
+  if (!is_long && std::ranges::none_of(table.header, names_parameter)) return;
   for (CodeColumn codes : find_code_columns(table)) {
     if (!codes.is_of_sample) continue;
     // In a wide table, "Medium" may be anything.

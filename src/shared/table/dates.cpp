@@ -59,6 +59,10 @@ std::optional<DateColumns> find_date_parts(std::span<const std::string> header) 
   if (!year) return std::nullopt;
   const DateColumns columns{*year, find_purpose(header, Purpose::month), find_purpose(header, Purpose::day)};
   if (columns.month && columns.day) return columns;
+  // Alone, MM and DD say too little.
+  if (*year + 2 < header.size() && find_key("mm mo", key_of(header[*year + 1])) &&
+      find_key("dd dy", key_of(header[*year + 2])))
+    return DateColumns{*year, *year + 1, *year + 2};
   return find_purpose(header, Purpose::day_of_year).transform([&](std::size_t count) {
     return DateColumns{.first = *year, .day_of_year = count};
   });

@@ -131,9 +131,9 @@ std::string merged_name(const Stacked& cells, bool upper_is_main) {
   if (is_directly_above && is_known(read_header(joined))) return joined;
   if (is_known(bottom) && bottom.role != Role::parameter && top.role != Role::parameter) return lower;
   // Even a unit that limno does not know must stop a parameter from being taken in the default one.
-  const bool is_about_parameter =
-      top.parameter ? !top.parameter->unit.empty() || !is_directly_above : bottom.parameter != nullptr;
-  if (is_about_parameter || (is_repeated && !upper_is_main)) return joined;
+  const bool is_about_parameter = top.parameter ? !top.parameter->unit.empty() || !is_directly_above
+                                                : bottom.parameter != nullptr && is_about_elsewhere(Pieces(upper));
+  if (is_about_parameter || (is_repeated && (!upper_is_main || bottom.parameter))) return joined;
   return upper_is_main && is_directly_above ? upper : lower;
 }
 

@@ -56,6 +56,12 @@ std::optional<std::string> zone_set_by(const Record& record) {
              : "";
 }
 
+/// The line of the header that any table would have, if it names a parameter; or 0.
+std::size_t usual_header_row(std::span<const Record> records) {
+  const Heading heading = find_heading(records, 0, "");
+  return std::ranges::any_of(heading.names, names_parameter) ? records[heading.first].line : 0;
+}
+
 /// Solinst's preamble has a line with a channel's name, and then "UNIT: °C".
 void add_units_from(std::span<const Record> preamble, std::vector<std::string>& header) {
   for (std::size_t r = 1; r < preamble.size(); ++r) {
@@ -76,7 +82,7 @@ std::vector<LogPart> BlockFinder::add(std::vector<Record> records) {
   const auto names_date = [&](Record record) { return date_column_if_header(record).has_value(); };
   if (blocks_ == 0 && header_row_ == 0 && !records.empty() &&
       std::ranges::none_of(std::span(records).first(std::min(records.size(), most_preamble_records)), names_date))
-    header_row_ = records[std::min(find_heading(records, 0, blank_.source).first, records.size() - 1)].line;
+    header_row_ = usual_header_row(records);
   for (Record& record : records) {
     if (record.line < header_row_ && options_->header_row > 0 && !zone_set_by(record)) continue;
     if (next_header_ && date_column_ == SIZE_MAX) {
@@ -84,8 +90,7 @@ std::vector<LogPart> BlockFinder::add(std::vector<Record> records) {
           record.cells, [](const std::string& cell) { return looks_like_date(cell) && !spells_reading(cell); });
       if (date != record.cells.end()) date_column_ = static_cast<std::size_t>(date - record.cells.begin());
     }
-    if (record.line == header_row_ || date_column_ >= record.cells.size() ||
-        !looks_like_date(record.cells[date_column_])) {
+    if (record.line == header_row_ || !is_reading(record)) {
       add_other(std::move(record));
       continue;
     }
@@ -101,6 +106,15 @@ std::vector<LogPart> BlockFinder::add(std::vector<Record> records) {
   return std::exchange(parts_, {});
 }
 
+bool BlockFinder::is_reading(const Record& record) const {
+  if (date_column_ >= record.cells.size() || !looks_like_date(record.cells[date_column_])) return false;
+  // A line of a preamble that mentions a time is no header for rows of another width.
+  if (!next_header_ || options_->header_row > 0) return true;
+  const Record& header = preamble_[*next_header_];
+  return filled_cells(record) <= header.cells.size() ||
+         (header.cells.size() > 2 && std::ranges::any_of(header.cells, names_parameter));
+}
+
 std::optional<std::size_t> BlockFinder::date_column_if_header(Record& record) const {
   if (filled_cells(record) < 2 || record.cells.front().starts_with("# ")) return std::nullopt;
   for (const std::string& naming : options_->names) {
@@ -114,7 +128,9 @@ std::optional<std::size_t> BlockFinder::date_column_if_header(Record& record) co
   const auto is_date = [](const std::string& cell) {
     return looks_like_date(cell) && !spells_reading(cell) && is_value(cell);
   };
-  return std::ranges::any_of(record.cells, is_date) ? std::nullopt : find_date_column(record.cells);
+  const bool is_setting =
+      std::ranges::any_of(record.cells, [](const std::string& cell) { return cell.starts_with('='); });
+  return is_setting || std::ranges::any_of(record.cells, is_date) ? std::nullopt : find_date_column(record.cells);
 }
 
 void BlockFinder::add_other(Record record) {

@@ -22,6 +22,7 @@ class BlockFinder {
   std::vector<LogPart> add(std::vector<Record> records);
 
  private:
+  [[nodiscard]] bool is_reading(const Record& record) const;
   void add_other(Record record);
   [[nodiscard]] std::optional<std::size_t> date_column_if_header(Record& record) const;
   void start_block();

@@ -30,10 +30,7 @@ bool has_numbers(const Table& table) {
   });
 }
 
-bool has_parameters(const LogPart& part) {
-  return std::ranges::any_of(part.table.header,
-                             [](const std::string& text) { return read_header(text).role == Role::parameter; });
-}
+bool has_parameters(const LogPart& part) { return std::ranges::any_of(part.table.header, names_parameter); }
 
 }  // namespace
 
@@ -99,8 +96,8 @@ std::vector<LogPart> LogParts::next() {
   }
   if (first_marks_.empty())
     fail_at(Code::bad_layout, source_,
-            "there are no readings under a header with a date or time. Name the column with {}, or the header's line "
-            "with {}",
+            "there are no readings under a row of headers that has a date or time. Add such a row, name its column "
+            "with {}, or give its line with {}",
             option::column("HEADER=date"), option::header_row);
   finish(ready);
   return ready;

@@ -1,6 +1,7 @@
 #include "table/table.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/matrix.hpp"
@@ -137,6 +138,32 @@ void apply_options(Table& table, const TableOptions& options) {
       table.decimal_declared ? std::vector(table.header.size(), options.decimal) : find_decimal_marks(table);
 }
 
+/// With no parameter among its headers, a table may have its parameters in a column. Its values would then pass for one
+/// quantity, or for none.
+void refuse_parameters_in_rows(const Table& table) {
+  constexpr std::size_t most_rows_tried = 200;
+  constexpr std::size_t fewest_parameters = 2;
+  const auto is_measured = [](const std::string& text) {
+    return names_parameter(text) || read_header(text).role == Role::band;
+  };
+  if (std::ranges::any_of(table.header, is_measured)) return;
+  const auto unit_column = find_purpose(table.header, Purpose::unit);
+  const std::span rows = std::span(table.records).first(std::min(table.records.size(), most_rows_tried));
+  for (std::size_t c = 0; c < table.header.size(); ++c) {
+    std::set<const Parameter*> named;
+    for (const Record& record : rows) {
+      if (!spells_reading(record.cells[c]) && !is_unit(record.cells[c]))
+        named.insert(read_header(record.cells[c]).parameter);
+    }
+    named.erase(nullptr);
+    if (named.size() < (unit_column ? 1 : fewest_parameters)) continue;
+    fail_at(Code::bad_layout, table.source,
+            "its parameters are in the rows, under \"{}\". If each row is one result, name that column and the values' "
+            "with {} and {}. If each column is a sample, transpose the table",
+            table.header[c], option::column(table.header[c] + "=parameter"), option::column("HEADER=value"));
+  }
+}
+
 void finish(Table& table, const TableOptions& options, std::vector<Renaming>& renamings) {
   prepare(table, options, renamings);
   if (const auto columns = options.keeps_long_form ? std::nullopt : find_long_columns(table)) {
@@ -144,6 +171,8 @@ void finish(Table& table, const TableOptions& options, std::vector<Renaming>& re
     widen(table, *columns);
     // The user may also name a column as it stands after widening.
     rename_columns(table, renamings);
+  } else if (!options.keeps_long_form) {
+    refuse_parameters_in_rows(table);
   }
   apply_options(table, options);
 }

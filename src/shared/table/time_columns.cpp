@@ -132,7 +132,11 @@ void find_finer_columns(const Table& table, const Columns& columns, TimeColumns&
                                       {Purpose::second, one_second},
                                       {Purpose::second_fraction, one_second},
                                       {Purpose::millisecond, one_second / 1000}}) {
-    const auto column = columns.find(purpose);
+    auto column = columns.find(purpose);
+    const std::size_t after_hour = found.clock.value_or(0) + 1;
+    if (purpose == Purpose::minute && after_hour < columns.size() &&
+        find_key("mm mn", key_of(table.header[after_hour])))
+      column = after_hour;
     // Beside a whole clock, "Min" is a minimum.
     if (column && (is_by_hour || purpose >= Purpose::second_fraction)) found.finer.emplace_back(*column, unit);
   }
@@ -141,6 +145,13 @@ void find_finer_columns(const Table& table, const Columns& columns, TimeColumns&
   if (next < columns.size() && !first_cells(table, next).empty() && !number_in(first_cells(table, next).front()) &&
       all_cells(table, next, is_half))
     found.half_of_day = next;
+}
+
+/// A line of a preamble, such as "Start time = 10:00", may mention a time too.
+bool is_label(const std::string& text) {
+  constexpr std::size_t most_words = 8;
+  return !text.contains('=') && !text.contains(" : ") && !text.starts_with('%') && !is_digits(text.substr(0, 1)) &&
+         words_of(text).size() <= most_words;
 }
 
 }  // namespace
@@ -162,7 +173,8 @@ std::optional<std::size_t> find_date_column(std::span<const std::string> header)
     if (text.empty() || text.size() > longest_header || text.ends_with(':') || parse_double(text)) continue;
     const Header meaning = read_header(text);
     std::size_t rank = meaning.role == Role::date ? meaning.rank : none;
-    if (rank == none && !mentions(text, WordList::later_step) && !mentions(text, WordList::other_time)) {
+    if (rank == none && is_label(text) && !mentions(text, WordList::later_step) &&
+        !mentions(text, WordList::other_time)) {
       if (mentions(text, WordList::timed)) rank = clock;
       if (mentions(text, WordList::dated) && meaning.purpose != Purpose::clock) rank = dated;
     }

@@ -70,6 +70,8 @@ struct Header {
 
 Header read_header(const std::string& text);
 
+inline bool names_parameter(const std::string& header) { return read_header(header).role == Role::parameter; }
+
 /// The best of the columns whose headers are for that purpose.
 std::optional<std::size_t> find_purpose(std::span<const std::string> headers, Purpose purpose);
 

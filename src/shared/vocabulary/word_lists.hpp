@@ -19,6 +19,7 @@ enum class WordList {
   timed,
   other_time,
   specific,
+  naming,
   zone_setting
 };
 

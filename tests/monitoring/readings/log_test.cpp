@@ -162,7 +162,7 @@ TEST_CASE_METHOD(RealData, "every real logger's export is read", "[readings]") {
            {"EXAMPLE_DO_RUSSWOOD--02M_DO_20180918_20190610.csv", 5017, "2018-10-11T21:01:00Z", "do", 9.37},
            {"ccre-waterquality2.csv", 6482, "2025-04-05T14:00:00Z", "wtr_1 °C", 15.27648},
            {"example_InSituInc_Aquatroll.csv", 1892, "2014-03-19T15:05:22Z", "temp", 15.388},
-           {"samples_results.txt", 4, "2023-06-20T14:25:00Z", "do", 9.2}}) {
+           {"samples_results.txt", 3, "2023-06-20T14:25:00Z", "do", 9.2}}) {
     INFO(one.file);
     const Table table = checked_file(real_data("loggers") / one.file, {.timezone = "+01:00"});
     CHECK(table.records.size() == one.readings);
