@@ -228,7 +228,8 @@ Reading Columns::read_converted(std::size_t record, std::size_t column) const {
   if (convert && reading.kind == Reading::Kind::unreadable) {
     // "47.5 cm": a cell's own unit outranks the header's.
     const std::string_view cell = table_->records[record].cells[column];
-    const std::size_t unit = std::min(cell.find_first_not_of("0123456789.,<>=+- "), cell.size());
+    // No unit starts with an E, and an exponent does.
+    const std::size_t unit = std::min(cell.find_first_not_of("0123456789.,<>=+- eE"), cell.size());
     convert = find_conversion(*meanings_[column].parameter, cell.substr(unit));
     if (convert && unit > 0) reading = read_cell(*table_, record, column, cell.substr(0, unit));
   } else if (const auto units = meanings_[column].unit_column; units && reading.has_number() && reading != non_detect) {
@@ -258,6 +259,9 @@ void Columns::require_plausible(std::size_t column) const {
 }
 
 Text lookalike_advice(const std::string& header, const Parameter& parameter) {
+  if (const auto stated = read_header(header).unit; stated && is_unit(*stated) && !find_conversion(parameter, *stated))
+    return phrase("\"{}\" is not taken for {}, since limno cannot convert {} to {}", header, parameter.name, *stated,
+                  parameter.unit.empty() ? parameter.label : parameter.unit);
   const std::string_view form = find_conversion(parameter, "mg/L as N") ? " as N" : "";
   const std::string unit =
       fmt::format("{}{}", parameter.unit, find_conversion(parameter, "mg/L as P") ? " as P" : form);

@@ -161,9 +161,7 @@ std::size_t filled_cells(const Record& record) {
 }
 
 bool is_decoration(const Record& record) {
-  const auto is_rule = [](const std::string& cell) {
-    return cell.empty() || (cell.size() > 2 && cell.find_first_not_of("-=_ ") == std::string::npos);
-  };
+  const auto is_rule = [](const std::string& cell) { return cell.find_first_not_of("-=_ ") == std::string::npos; };
   if (std::ranges::all_of(record.cells, is_rule)) return true;
   const std::string& first = record.cells.front();
   return first.starts_with("```") || (first.starts_with('#') && filled_cells(record) == 1);

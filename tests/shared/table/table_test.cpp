@@ -68,6 +68,7 @@ TEST_CASE("a sheet gives the same values however it was saved", "[table]") {
 "","mg/m³","cm"
 "A","4,5","110"
 "B","12,25","95")",
+      "Site,Chl ug/L,Secchi cm\n,-,-\nA,4.5E-3 mg/L,110\nB,12.25,95\n",
       "# in the boat\nSite,Chl mg/L,Secchi (m)\nA,0.0045,1.1\nSite,Chl mg/L,Secchi (m)\nB,0.01225,.95\n",
       "点位,叶绿素a（μg/L）,透明度（cm）\nA,４．５,110\nB,12.25,95\n",
       ",site,chla,secchi\n0,A,4.5,1.1\n1,B,12.25,0.95\n",
