@@ -13,9 +13,6 @@ void use_bundled_data() {
   std::error_code ignored;
   const std::filesystem::path data = platform::program_path().parent_path() / "../share/limno/bundled";
   if (!std::filesystem::is_directory(data, ignored)) return;
-  platform::set_environment("GDAL_DATA", data / "gdal", true);
-  platform::set_environment("GDAL_DRIVER_PATH", "disable", true);
-  platform::set_environment("PROJ_DATA", data / "proj", true);
   platform::set_environment("GDAL_CONFIG_FILE", platform::null_device, false);
   platform::set_environment("OPENSSL_CONF", platform::null_device, false);
   platform::set_environment("SSL_CERT_FILE", platform::certificate_authorities().value_or(data / "cacert.pem"), false);

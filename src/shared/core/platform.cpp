@@ -1,5 +1,6 @@
 #include "core/platform.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/ranges.h>
 #include <link.h>
@@ -13,6 +14,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
+
+#include "core/library_path.hpp"
 
 namespace limno {
 namespace {
@@ -76,6 +79,13 @@ void platform::trim_heap() { malloc_trim(0); }
 std::filesystem::path platform::program_path() {
   std::error_code ignored;
   return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
+std::filesystem::path platform::library_path(const void* address) {
+  Dl_info found{};
+  if (dladdr(address, &found) == 0 || found.dli_fname == nullptr) return {};
+  std::error_code ignored;
+  return std::filesystem::canonical(found.dli_fname, ignored);
 }
 
 std::optional<std::filesystem::path> platform::certificate_authorities() {

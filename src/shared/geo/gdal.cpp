@@ -9,6 +9,9 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "core/library_path.hpp"
+#include "core/text.hpp"
+#include "geo/archive.hpp"
 
 namespace limno {
 namespace {
@@ -25,7 +28,7 @@ void CPL_STDCALL record_failure(CPLErr level, CPLErrorNum /*number*/, const char
 void add_files(GDALDataset& dataset, std::vector<Path>& files) {
   const bool has_sources = std::string_view(dataset.GetDriverName()) == "VRT";
   for (const char* name : CPLStringList(dataset.GetFileList())) {
-    const Path file = Path(name).lexically_normal();
+    const Path file = file_on_disk(name).lexically_normal();
     if (file.extension() == ".ovr" || !std::filesystem::is_regular_file(file) || std::ranges::contains(files, file))
       continue;
     files.push_back(file);
@@ -33,6 +36,40 @@ void add_files(GDALDataset& dataset, std::vector<Path>& files) {
     if (const Dataset source = has_sources ? try_open(file, DatasetKind::raster) : nullptr) add_files(*source, files);
     take_gdal_failure();
   }
+}
+
+/// QGIS, PostGIS and conda leave variables that point at the data and plugins of other versions. Those that fit are
+/// beside the library itself, which also holds for the archive, wherever it is unpacked.
+void use_own_installation() {
+  namespace fs = std::filesystem;
+  // GDAL's name for a type is a constant within its library.
+  const Path libraries = platform::library_path(GDALGetDataTypeName(GDT_Byte)).parent_path();
+  std::error_code ignored;
+  if (const Path plugins = libraries / "gdalplugins"; fs::is_directory(plugins, ignored))
+    CPLSetConfigOption("GDAL_DRIVER_PATH", plugins.c_str());
+  Path data = libraries.parent_path() / "share";
+  if (const Path bundled = data / "limno/bundled"; fs::is_directory(bundled, ignored)) data = bundled;
+  if (fs::is_directory(data / "gdal", ignored)) CPLSetConfigOption("GDAL_DATA", (data / "gdal").c_str());
+  // The other folders stay behind PROJ's own, since they may hold the user's datum grids.
+  CPLStringList folders(OSRGetPROJSearchPaths());
+  if (fs::exists(data / "proj/proj.db", ignored)) folders.InsertString(0, (data / "proj").c_str());
+  OSRSetPROJSearchPaths(folders.List());
+}
+
+/// The shapefile within `path`, if that is an archive and has one.
+std::optional<Path> archived_shapefile(const Path& path) {
+  const std::optional<Path> contents = archive_contents(path);
+  if (!contents) return std::nullopt;
+  // An archive that cannot be listed is left for the caller to refuse, in the words that fit what it wanted.
+  std::vector<Path> files =
+      attempt([&] { return files_within(*contents, [](const Path&) { return true; }); }).value_or(std::vector<Path>());
+  std::erase_if(files, [](const Path& file) { return casefold(file.extension().string()) != ".shp"; });
+  if (files.empty()) return std::nullopt;
+  if (files.size() == 1) return files.front();
+  std::vector<std::string> names;
+  for (const Path& file : files) names.push_back(file.lexically_relative(*contents).string());
+  fail_at(Code::wrong_file, shown(path), "it holds several shapefiles ({}). Unpack it, and give one of them",
+          join_some(names));
 }
 
 }  // namespace
@@ -47,8 +84,7 @@ void start_gdal() {
     CPLSetErrorHandler(record_failure);
     // GDAL reports a failed write itself. libtiff would print it too, past GDAL's handler.
     TIFFSetErrorHandler(nullptr);
-    // In conda's PROJ 9.7, the path of its data is padded with zero bytes, and so is not found until it is set again.
-    OSRSetPROJSearchPaths(CPLStringList(OSRGetPROJSearchPaths()).List());
+    use_own_installation();
     OSRSetPROJEnableNetwork(FALSE);
     GDALSetCacheMax64(gdal_cache_bytes);
     GDALAllRegister();
@@ -63,9 +99,11 @@ std::string take_gdal_failure() {
 
 Dataset try_open(const Path& path, DatasetKind kind, const char* const* options) {
   start_gdal();
+  Path opened = path;
+  if (kind == DatasetKind::vector) opened = archived_shapefile(path).value_or(path);
   take_gdal_failure();
   const unsigned flags = kind == DatasetKind::raster ? GDAL_OF_RASTER : GDAL_OF_VECTOR;
-  Dataset dataset(GDALDataset::Open(path.c_str(), flags | GDAL_OF_VERBOSE_ERROR, nullptr, options));
+  Dataset dataset(GDALDataset::Open(opened.c_str(), flags | GDAL_OF_VERBOSE_ERROR, nullptr, options));
   if (dataset) take_gdal_failure();
   return dataset;
 }

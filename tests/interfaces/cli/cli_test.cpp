@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <gdal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <thread>
 
 #include "core/text.hpp"
+#include "geo/gdal.hpp"
 #include "model/model_file.hpp"
 #include "support/check.hpp"
 #include "support/folder.hpp"
@@ -31,9 +33,11 @@ struct Launch {
   std::function<void(pid_t)> meanwhile = [](pid_t) {};
   /// Where standard error goes instead of into the outcome.
   std::string error_device;
+  /// Each as NAME=VALUE.
+  std::vector<std::string> environment;
 };
 
-/// Runs the built program in `folder`, with an empty environment.
+/// Runs the built program in `folder`, with no variable set but those of `launch`.
 Outcome run_limno(const Folder& folder, const std::string& command, const Launch& launch = {}) {
   Folder streams;
   const Path out = streams.write("out", "");
@@ -41,6 +45,9 @@ Outcome run_limno(const Folder& folder, const std::string& command, const Launch
   std::vector<std::string> words = split("limno " + command, ' ');
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  std::vector<std::string> settings = launch.environment;
+  std::vector<char*> variables(settings.size() + 1);
+  std::ranges::transform(settings, variables.begin(), [](std::string& setting) { return setting.data(); });
   const pid_t child = fork();
   if (child == 0) {
     const rlimit limit{launch.file_size_limit, launch.file_size_limit};
@@ -48,7 +55,7 @@ Outcome run_limno(const Folder& folder, const std::string& command, const Launch
     dup2(open(out.c_str(), O_WRONLY), STDOUT_FILENO);
     dup2(open(launch.error_device.empty() ? err.c_str() : launch.error_device.c_str(), O_WRONLY | O_NOCTTY),
          STDERR_FILENO);
-    if (chdir(folder.path().c_str()) == 0) execve(LIMNO_PROGRAM, arguments.data(), &arguments.back());
+    if (chdir(folder.path().c_str()) == 0) execve(LIMNO_PROGRAM, arguments.data(), variables.data());
     _exit(127);
   }
   launch.meanwhile(child);
@@ -204,6 +211,27 @@ TEST_CASE("a run in which a flight failed has an exit code of its own", "[cli]")
   const Outcome outcome = run_limno(folder, "run project.toml -o out");
   CHECK(outcome.code == 3);
   CHECK_THAT(outcome.out, ContainsSubstring("The flight broken failed"));
+}
+
+TEST_CASE("other software's variables for GDAL and PROJ change nothing", "[cli]") {
+  Folder folder;
+  const Dataset source =
+      try_open(write_image(folder / "a.tif", {.value = [](int, int, int) { return 500; }, .type = "UInt16"}),
+               DatasetKind::raster);
+  REQUIRE(GDALClose(GDALCreateCopy(GDALGetDriverByName("JP2OpenJPEG"), (folder / "a.jp2").c_str(), source.get(), FALSE,
+                                   nullptr, nullptr, nullptr)) == CE_None);
+  folder.write("lab.csv", "id,lat,lon,chla\nA,19.27,97.85,3\n");
+  folder.write("proj.db", "another version's");
+  Launch stale;
+  for (const char* name : {"PROJ_DATA", "PROJ_LIB", "GDAL_DATA", "GDAL_DRIVER_PATH"})
+    stale.environment.push_back(fmt::format("{}={}", name, folder.path().string()));
+  for (const auto& [command, expected] :
+       {std::pair("inspect a.jp2 --scale 1e-4", "UTM zone 47N"), {"inspect lab.csv", "WGS 84"}}) {
+    const Outcome outcome = run_limno(folder, command, stale);
+    CHECK(outcome.err.empty());
+    CHECK_THAT(outcome.out, ContainsSubstring(expected));
+    CHECK(outcome.out == run_limno(folder, command).out);
+  }
 }
 
 }  // namespace limno
