@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "core/error.hpp"
 #include "core/message_json.hpp"
 #include "core/text.hpp"
 #include "mosaic/mosaic.hpp"
-#include "table/parameters.hpp"
+#include "project/flight_names.hpp"
 
 namespace limno {
 namespace {
@@ -54,21 +53,13 @@ Path cached_mosaic(const MosaicOptions& options, const std::string& name, WorkCa
 
 }  // namespace
 
-std::string slug(const std::string& name) {
-  std::string words = join(words_of(name), "-");
-  std::erase(words, '%');
-  return words.empty() ? "unnamed" : words;
-}
-
 Project with_mosaics(Project project, WorkCache& cache, const Job& job) {
-  std::set<std::string> taken;
+  const std::vector<std::string> names = flight_names(project);
   for (std::size_t f = 0; f < project.flight_notes.size(); ++f) {
     const std::optional<MosaicOptions>& options = project.flight_notes[f].frames;
     if (!options) continue;
     Flight& flight = project.match.flights[f];
-    const std::string name = slug(flight.name.empty() ? name_of(options->folders.front()) : flight.name);
-    if (!taken.insert(name).second)
-      fail(Code::bad_setting, "two flights with frames are both called {}. Give each a name of its own", name);
+    const std::string name = slug(names[f]);
     const auto mosaic = attempt([&] { return cached_mosaic(*options, name, cache, job); });
     flight.image = mosaic.value_or(options->folders.front());
     // A project's options for images are about its other flights' files.

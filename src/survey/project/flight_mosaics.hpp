@@ -9,7 +9,4 @@ namespace limno {
 /// returns the project with those as its images. A flight whose mosaic cannot be made gets its failure.
 Project with_mosaics(Project project, WorkCache& cache, const Job& job);
 
-/// A user's name for something, as one safe part of a file name.
-std::string slug(const std::string& name);
-
 }  // namespace limno

@@ -7,6 +7,7 @@
 #include "model/explain.hpp"
 #include "model/model_file.hpp"
 #include "project/buoys.hpp"
+#include "project/flight_names.hpp"
 #include "standards/standard.hpp"
 #include "training/table_to_samples.hpp"
 #include "validate/train.hpp"
@@ -205,6 +206,10 @@ ProjectModels prepare_models(const Project& project, WorkCache& cache, const Job
   } else {
     matched = match_samples(options, job);
   }
+  // Flights may have taken their names from the samples.
+  std::vector<std::string> names;
+  for (const MatchedFlight& flight : matched.flights) names.push_back(flight.name);
+  require_usable_names(names);
   const std::vector<BuoyReading> buoys = read_buoys(project, matched.flights, job);
   if (project.buoys_as_samples && !buoys.empty()) add_buoy_samples(options, buoys, matched, job);
 

@@ -10,6 +10,7 @@
 #include "model/explain.hpp"
 #include "project/flight_maps.hpp"
 #include "project/flight_mosaics.hpp"
+#include "project/flight_names.hpp"
 #include "project/project_keys.hpp"
 
 namespace limno {
@@ -87,7 +88,8 @@ SurveyResults run_survey(const Project& project, Staging& staging, WorkCache& ca
                         .has_seasons = !project.seasons.empty(),
                         .next_samples = project.next_samples,
                         .samples_file = project.match.samples.filename().string()};
-  // Bad zones are named now, and not after the long work.
+  // Bad names and zones are found now, and not after the long work.
+  require_usable_names(flight_names(project));
   static_cast<void>(Zones(project.zones));
 
   Job recording = job;

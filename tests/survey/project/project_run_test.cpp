@@ -75,6 +75,20 @@ TEST_CASE("an interrupted run leaves no results, and resumes", "[project]") {
   CHECK((report.survey.fitted == 0 && report.survey.mapped == 2));
 }
 
+TEST_CASE("flights whose maps could not be named fail before any work", "[project]") {
+  Folder folder;
+  const Job idle{.begin = [](const std::string& step) -> Progress {
+    FAIL("it began " << step);
+    return ignore_progress;
+  }};
+  const auto run_with = [&](const std::string& flight) {
+    return run_project(write_project(folder, with_samples + ("[[flights]]\n" + flight)), {}, folder / "out", idle);
+  };
+  for (const char* flight : {"image = 'a.tif'\nname = 'JUNE'", "image = 'a.tif'\nname = 'june!'", "frames = 'June'"})
+    CHECK_THROWS_WITH(run_with(flight), ContainsSubstring("both named june"));
+  CHECK_THROWS_WITH(run_with("image = 'a.tif'\nname = '" + std::string(250, 'a') + "'"), ContainsSubstring("shorter"));
+}
+
 TEST_CASE("a flight that fails is reported, and the others finish", "[project]") {
   Folder folder;
   folder.write("july.tif", "not an image");
