@@ -45,13 +45,15 @@ std::string mask_lines(const ImageInspection& image) {
 }
 
 std::string read_as(const BandInfo& band) {
+  if (band.quality) return "mask";
   if (!band.wavelength_nm) return band.is_alpha ? "alpha" : "not used";
+  if (band.is_subsurface) return band_name(*band.wavelength_nm) + " nm, subsurface rrs";
   return band_name(*band.wavelength_nm) + (band.is_rrs ? " nm, Rrs" : " nm");
 }
 
 std::vector<std::string> band_row(const BandSummary& band) {
   const BandInfo& info = band.info;
-  const double reflectance = band.median.value_or(NAN) * info.gain() + info.base();
+  const double reflectance = info.to_reflectance(band.median.value_or(NAN));
   const bool is_reflectance = info.wavelength_nm && info.scale && reflectance <= highest_possible_reflectance;
   return {std::to_string(info.number),
           info.description,
@@ -138,7 +140,9 @@ JsonOut band_entry(const BandSummary& band) {
           {"name", info.description},
           {"wavelength_nm", or_null(info.wavelength_nm)},
           {"alpha", info.is_alpha},
+          {"mask", info.quality.has_value()},
           {"rrs", info.is_rrs},
+          {"subsurface", info.is_subsurface},
           {"scale", or_null(info.scale)},
           {"offset", info.offset},
           {"nodata", or_null(info.nodata)},

@@ -26,7 +26,7 @@ constexpr Option resolution = option::resolution.described("M", "The width of a 
 bool holds_strips(const Arguments& arguments) {
   const std::vector<Path> paths = arguments.paths(folders);
   if (paths.size() != 1 || !std::filesystem::is_directory(paths.front()) || is_card(paths.front())) return false;
-  return attempt([&] { return !open_folder(paths.front(), image_options_from(arguments)).empty(); }).value_or(false);
+  return attempt([&] { return open_folder(paths.front(), image_options_from(arguments)); }).has_value();
 }
 
 Summary blend(const Arguments& arguments, const Job& job) {

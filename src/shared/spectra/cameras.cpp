@@ -25,7 +25,7 @@ constexpr auto rededge_m =
     std::to_array<CameraBand>({{blue, 475, 20}, {green, 560, 20}, {red, 668, 10}, {edge, 717, 10}, {nir, 840, 40}});
 constexpr auto rededge_mx =
     std::to_array<CameraBand>({{blue, 475, 32}, {green, 560, 27}, {red, 668, 14}, {edge, 717, 12}, {nir, 842, 57}});
-constexpr auto rededge_dual = std::to_array<CameraBand>({{"coastalblue", 444, 28},
+constexpr auto rededge_dual = std::to_array<CameraBand>({{"coastalblue blue444", 444, 28},
                                                          {blue, 475, 32},
                                                          {"green531", 531, 14},
                                                          {green, 560, 27},
@@ -35,6 +35,9 @@ constexpr auto rededge_dual = std::to_array<CameraBand>({{"coastalblue", 444, 28
                                                          {edge, 717, 12},
                                                          {"rededge740", 740, 18},
                                                          {nir, 842, 57}});
+constexpr auto rededge_m_order = std::to_array<double>({475, 560, 668, 840, 717});
+constexpr auto rededge_mx_order = std::to_array<double>({475, 560, 668, 842, 717});
+constexpr auto rededge_dual_order = std::to_array<double>({475, 560, 668, 842, 717, 444, 531, 650, 705, 740});
 constexpr auto sequoia =
     std::to_array<CameraBand>({{"green g gre", 550, 40}, {red, 660, 40}, {"rededge re reg", 735, 10}, {nir, 790, 40}});
 constexpr auto sentinel = std::to_array<CameraBand>({{"b1 b01 coastal", 443, 21},
@@ -65,6 +68,15 @@ constexpr auto landsat_7 = std::to_array<CameraBand>({{"b1 b01 srb1 blue", 485, 
                                                       {"b5 b05 srb5 swir16", 1650, 200},
                                                       {"b7 b07 srb7 swir22", 2220, 260}});
 
+constexpr auto superdove = std::to_array<CameraBand>({{"coastalblue", 443, 20},
+                                                      {blue, 490, 50},
+                                                      {"greeni", 531, 36},
+                                                      {"green g greenii", 565, 36},
+                                                      {"yellow", 610, 20},
+                                                      {red, 665, 31},
+                                                      {edge, 705, 15},
+                                                      {nir, 865, 40}});
+
 // No camera has these: they are where the spectra of two spectrometers can meet.
 constexpr auto every_10_nm = [] {
   std::array<CameraBand, 61> bands{};
@@ -72,19 +84,21 @@ constexpr auto every_10_nm = [] {
   return bands;
 }();
 
-constexpr auto cameras = std::to_array<Camera>({{"p4m phantom4multispectral djip4m", p4m},
-                                                {"m3m mavic3m mavic3multispectral djim3m", mavic},
-                                                {"rededge-m", rededge_m},
-                                                {"rededge-mx micasense rededge", rededge_mx},
-                                                {"rededge-p", rededge_mx},
-                                                {"altum altumpt", rededge_mx},
-                                                {"rededge-dual rededgemxdual rededgepdual", rededge_dual},
-                                                {"sequoia parrotsequoia", sequoia},
-                                                {"headwall headwallnano nano", {}},
-                                                {"sentinel-2 s2 sentinel2a sentinel2b", sentinel},
-                                                {"landsat landsat8 landsat9", landsat},
-                                                {"landsat-7 landsat5 landsat4", landsat_7},
-                                                {"10nm", every_10_nm}});
+constexpr auto cameras =
+    std::to_array<Camera>({{"p4m phantom4multispectral djip4m", p4m},
+                           {"m3m mavic3m mavic3multispectral djim3m", mavic},
+                           {"rededge-m", rededge_m, "", rededge_m_order},
+                           {"rededge-mx micasense rededge", rededge_mx, "", rededge_mx_order},
+                           {"rededge-p", rededge_mx, "", rededge_mx_order},
+                           {"altum altumpt", rededge_mx, "", rededge_mx_order},
+                           {"rededge-dual rededgemxdual rededgepdual", rededge_dual, "blue444", rededge_dual_order},
+                           {"sequoia parrotsequoia", sequoia},
+                           {"headwall headwallnano nano", {}},
+                           {"sentinel-2 s2 sentinel2a sentinel2b", sentinel, "b8a"},
+                           {"landsat landsat8 landsat9", landsat},
+                           {"landsat-7 landsat5 landsat4", landsat_7},
+                           {"superdove", superdove, "greeni"},
+                           {"10nm", every_10_nm}});
 
 bool lists(std::string_view words, std::string_view key) {
   return !key.empty() && std::ranges::contains(split(words, ' '), key, letters_and_digits);
@@ -114,6 +128,14 @@ const Camera& find_camera(std::string_view name) {
       std::ranges::find_if(cameras, [&](const Camera& one) { return lists(one.names, letters_and_digits(name)); });
   if (found == cameras.end()) fail_usage("there is no camera \"{}\". The cameras are {}", name, join(camera_names()));
   return *found;
+}
+
+const Camera* camera_with_labels(std::span<const std::string> labels) {
+  for (const Camera& camera : cameras) {
+    if (std::ranges::any_of(labels, [&](const std::string& label) { return lists(camera.own_labels, label); }))
+      return &camera;
+  }
+  return nullptr;
 }
 
 bool is_band_label(std::string_view label) {

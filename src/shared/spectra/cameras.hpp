@@ -21,6 +21,10 @@ struct Camera {
   std::string_view names;
   /// In order of wavelength. None for an imaging spectrometer, whose files list their own.
   std::span<const CameraBand> bands;
+  /// Labels that no other camera's bands have, separated by spaces.
+  std::string_view own_labels;
+  /// The centres in the order in which the maker numbers the bands, where that is not the order of wavelength.
+  std::span<const double> makers_order_nm;
 
   [[nodiscard]] std::string name() const { return std::string(names.substr(0, names.find(' '))); }
   /// `label` is a key, as `letters_and_digits` gives.
@@ -31,6 +35,9 @@ std::vector<std::string> camera_names();
 
 /// In any letter case and punctuation. Fails if there is none of that name.
 const Camera& find_camera(std::string_view name);
+
+/// The camera that has one of these keys among its own labels, or null.
+const Camera* camera_with_labels(std::span<const std::string> labels);
 
 /// "Red edge-705" has "rededge705".
 std::string letters_and_digits(std::string_view text);

@@ -33,12 +33,16 @@ inline constexpr Flags scum = 1U << 17U;
 inline constexpr Flags cloud_shadow = 1U << 18U;
 inline constexpr Flags shallow = 1U << 19U;
 inline constexpr Flags relit = 1U << 20U;
+// These two come from a satellite product's quality layer.
+inline constexpr Flags cloud = 1U << 21U;
+inline constexpr Flags rejected = 1U << 22U;
 
 /// A pixel with either of these gets a value only by extrapolating.
 inline constexpr Flags unsupported = beyond_samples | out_of_reach;
 inline constexpr Flags land = outside_outline | not_water;
 /// Water that cannot be seen as it is.
-inline constexpr Flags hidden = impossible | glint | shadow | shore | excluded | scum | cloud_shadow | shallow;
+inline constexpr Flags hidden =
+    impossible | glint | shadow | shore | excluded | scum | cloud_shadow | shallow | cloud | rejected;
 /// A pixel with any of these is no part of a footprint, and gets no value.
 inline constexpr Flags masked = no_data | land | hidden;
 }  // namespace flag
@@ -52,7 +56,7 @@ struct FlagMeaning {
   std::string_view meaning;
 };
 
-inline constexpr std::array<FlagMeaning, 21> flag_meanings{{
+inline constexpr std::array<FlagMeaning, 23> flag_meanings{{
     {flag::no_data, "no_data", "no data"},
     {flag::outside_outline, "outside_outline", "outside the water outline"},
     {flag::impossible, "impossible", "saturated, specular or impossible reflectance"},
@@ -74,6 +78,8 @@ inline constexpr std::array<FlagMeaning, 21> flag_meanings{{
     {flag::cloud_shadow, "cloud_shadow", "a cloud's shadow"},
     {flag::shallow, "shallow", "shallow water in which the bottom shows"},
     {flag::relit, "relit", "corrected for a step in the lighting"},
+    {flag::cloud, "cloud", "cloud or cirrus, by the product's quality layer"},
+    {flag::rejected, "rejected", "rejected by the product's quality layer, as ice or a failed correction is"},
 }};
 
 /// "beyond_samples;floored".

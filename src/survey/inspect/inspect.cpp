@@ -9,10 +9,12 @@
 #include "core/error.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
+#include "geo/archive.hpp"
 #include "inspect/quick_look.hpp"
 #include "model/model_file.hpp"
 #include "options/general.hpp"
 #include "options/imagery.hpp"
+#include "raster/folder.hpp"
 #include "table/dates.hpp"
 #include "table/positions.hpp"
 
@@ -28,7 +30,7 @@ void note_problem(std::vector<Message>& problems, const std::function<void()>& s
 /// Undoes a band's scaling. A saturated pixel is read as infinity.
 double stored_value(float value, const BandInfo& band) {
   if (std::isinf(value)) return band.saturation.value_or(0);
-  return (value - band.base()) / band.gain();
+  return band.to_stored(value);
 }
 
 /// Medians from small windows spread over the image, so that a large one is inspected at once.
@@ -70,7 +72,7 @@ ImageInspection inspect_image(const Path& path, const InspectOptions& options, c
   note_problem(result.problems, [&] { static_cast<void>(image.spectral_bands()); });
   const auto impossible = std::ranges::find_if(result.bands, [](const BandSummary& band) {
     return band.info.wavelength_nm && band.info.scale && band.median &&
-           is_impossible(static_cast<float>(*band.median * band.info.gain() + band.info.base()));
+           is_impossible(static_cast<float>(band.info.to_reflectance(*band.median)));
   });
   if (impossible != result.bands.end()) {
     result.problems.push_back(message_at(
@@ -148,6 +150,14 @@ bool is_model(const Path& path) {
   return trim(text).starts_with('{') && !text.contains("\"Feature") && !text.contains("\"coordinates\"");
 }
 
+/// A workbook is a zip too, and can have pictures in it.
+bool is_packed_image(const Path& path) {
+  const std::optional<Path> contents = archive_contents(path);
+  const bool is_workbook =
+      contents && (is_present(*contents / "[Content_Types].xml") || is_present(*contents / "mimetype"));
+  return !is_workbook && holds_images(path);
+}
+
 }  // namespace
 
 Inspection inspect(const Path& path, const InspectOptions& options, const Job& job) {
@@ -158,7 +168,7 @@ Inspection inspect(const Path& path, const InspectOptions& options, const Job& j
   // GDAL would open some CSV files as grids of points.
   const bool is_text = extension == ".csv" || extension == ".tsv" || extension == ".txt";
   const bool is_image = extension.starts_with(".tif") || extension == ".hdr" || extension == ".jp2" ||
-                        std::filesystem::is_directory(path);
+                        extension == ".nc" || std::filesystem::is_directory(path) || is_packed_image(path);
   if (is_image || (!is_text && !is_model(path) && try_open(path, DatasetKind::raster)))
     return inspect_image(path, options, job);
   if (!options.picture.empty()) fail_usage("only an image has a quick-look. Leave out {}", option::output);

@@ -24,6 +24,8 @@ inline constexpr auto mask_colours = std::to_array<MaskColour>({{flag::no_data, 
                                                                 {flag::scum, "lime", {150, 230, 30, 255}},
                                                                 {flag::cloud_shadow, "purple", {80, 50, 110, 255}},
                                                                 {flag::shallow, "turquoise", {110, 220, 215, 255}},
+                                                                {flag::cloud, "pale blue", {200, 215, 240, 255}},
+                                                                {flag::rejected, "orange", {240, 140, 30, 255}},
                                                                 {flag::turbid, "brown", {165, 115, 60, 255}},
                                                                 {0, "blue", {50, 120, 200, 255}}});
 

@@ -21,8 +21,9 @@ std::string scene_key(const Image& image, const ImageOptions& options, const Out
                   options.offset.has_value(), outline ? outline->digest() : "");
   if (!options.exclude.empty()) key += fmt::format("exclude {}\n", Exclusion(options.exclude, grid).digest());
   for (const BandInfo& band : image.bands()) {
-    key += fmt::format("band {} {} {} {} {} {} {}\n", band.number, band.wavelength_nm.value_or(0), band.gain(),
-                       band.base(), band.is_alpha, band.nodata.value_or(NAN), band.saturation.value_or(NAN));
+    key += fmt::format("band {} {} {} {} {} {} {} {}\n", band.number, band.wavelength_nm.value_or(0), band.gain(),
+                       band.base(), band.is_subsurface, band.is_alpha, band.nodata.value_or(NAN),
+                       band.saturation.value_or(NAN));
   }
   return key;
 }
@@ -39,6 +40,8 @@ std::string pixel_digest(const Image& image, Window window, std::span<const Band
   const Matrix values = image.read(window, bands);
   std::string digests;
   for (std::size_t band = 0; band < values.columns(); ++band) digests += sha256(bytes_of(values.column(band)));
+  const std::vector<PixelQuality> qualities = image.read_quality(window);
+  digests += bytes_of(std::span(qualities));
   return sha256(digests);
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/vectorised.hpp"
+#include "masks/quadrats.hpp"
 #include "masks/scene_statistics.hpp"
 #include "raster/tiling.hpp"
 #include "spectra/reflectance.hpp"
@@ -65,6 +66,15 @@ LIMNO_VECTORISED void summarise(const float* samples, std::size_t cells, float* 
   }
 }
 
+/// A cloud would pass for bare land. What has the colour of scum stays, whatever the product took it for.
+void blank_hidden(Matrix& values, std::span<const PixelQuality> qualities) {
+  using enum CellSpectra::Band;
+  for (std::size_t i = 0; i < qualities.size(); ++i) {
+    if (!hides_surface(qualities[i]) || is_thick_with_algae(values[i, green], values[i, red], values[i, nir])) continue;
+    for (std::size_t band = 0; band < values.columns(); ++band) values[i, band] = NAN;
+  }
+}
+
 /// Fills in the cells whose top left pixel is in `tile`.
 void read_tile(const Image& image, const Outline* outline, std::span<const BandInfo> bands, Window tile, int step,
                CellSpectra& spectra) {
@@ -77,7 +87,8 @@ void read_tile(const Image& image, const Outline* outline, std::span<const BandI
   const Window window = Window{left * step, top * step, cells.width * step, cells.height * step}
                             .grown(borrowed, borrowed)
                             .within(image.whole());
-  const Matrix values = image.read(window, bands);
+  Matrix values = image.read(window, bands);
+  blank_hidden(values, image.read_quality(window));
   const std::vector<std::uint8_t> inside = outline ? outline->rasterise(window) : std::vector<std::uint8_t>();
   const auto width = static_cast<std::size_t>(cells.width);
   Matrix samples(width, samples_per_cell);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
 #include "masks/morphology.hpp"
@@ -28,6 +29,30 @@ Patch cropped(Patch patch, Window window) {
       std::copy_n(patch.reflectance.column(c).data() + from, window.width, inner.reflectance.column(c).data() + to);
   }
   return inner;
+}
+
+/// The flag that a product's verdict gives a pixel in place of its `own`, or none. Within an outline the user has
+/// vouched for the water, so whatever the product withheld there is water that was not seen.
+Flags flag_for(PixelQuality quality, Flags own, bool has_outline) {
+  const bool is_withheld = (own & flag::no_data) != 0;
+  switch (quality) {
+    case PixelQuality::clear:
+      return 0;
+    case PixelQuality::doubtful:
+      return is_withheld ? flag::rejected : 0;
+    case PixelQuality::land:
+      if (!is_withheld) return 0;
+      return has_outline ? flag::rejected : flag::not_water;
+    case PixelQuality::bright:
+      return has_outline || may_be_water(own) ? flag::rejected : flag::not_water;
+    case PixelQuality::cloud_shadow:
+      return flag::cloud_shadow;
+    case PixelQuality::rejected:
+      return flag::rejected;
+    case PixelQuality::cloud:
+      return flag::cloud;
+  }
+  std::unreachable();
 }
 
 }  // namespace
@@ -125,6 +150,19 @@ void MaskedReader::flag_surface(Patch& patch) const {
   }
 }
 
+/// Nothing tells land from water under a cloud, so without an outline it all counts as water that was not seen.
+void MaskedReader::flag_quality(Patch& patch) const {
+  const std::vector<PixelQuality> qualities = scene_->image().read_quality(patch.window);
+  const bool has_outline = scene_->outline() != nullptr;
+  for (std::size_t i = 0; i < qualities.size(); ++i) {
+    if (qualities[i] == PixelQuality::cloud_shadow && scene_->preprocessing().shadow != Masking::mask) continue;
+    // Scum is bright, and a product can take it for cloud or land.
+    Flags& flags = patch.flags[i];
+    if (const Flags found = flag_for(qualities[i], flags, has_outline); found != 0 && (flags & flag::scum) == 0)
+      flags = (flags & flag::outside_outline) | found;
+  }
+}
+
 void MaskedReader::correct_glint(Patch& patch) const {
   const SceneStatistics& statistics = scene_->statistics();
   const bool by_slope = scene_->preprocessing().glint == Glint::hedley;
@@ -149,7 +187,7 @@ Patch MaskedReader::read(Window window) const {
       .window = wider, .reflectance = scene_->image().read(wider, bands_), .flags = std::vector<Flags>(wider.size())};
   flag_faults(patch);
   flag_surface(patch);
-
+  flag_quality(patch);
   flag_shore(patch.flags, wider, scene_->preprocessing().shore_m, grid().pixel);
   patch = cropped(std::move(patch), window);
   if (const Exclusion* exclusion = scene_->exclusion()) {

@@ -66,7 +66,7 @@ class MaskedReader {
   std::size_t judged_column(const BandInfo& band);
   void flag_faults(Patch& patch) const;
   void flag_surface(Patch& patch) const;
-
+  void flag_quality(Patch& patch) const;
   void correct_glint(Patch& patch) const;
 
   const Scene* scene_;

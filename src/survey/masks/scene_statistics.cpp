@@ -22,9 +22,11 @@ constexpr std::size_t nir = 1;
 struct Probe {
   Window window;
   Matrix values;
-  /// The pixels that have data and are within the outline, and those of them that are water.
+  /// The pixels that show the surface within the outline, and those of them that are water.
   Rows seen;
   Rows water;
+  /// Whether the product's quality layer keeps a pixel from being told as land or water.
+  bool has_hidden = false;
 
   [[nodiscard]] float ndwi_of(std::size_t pixel) const { return ndwi(values[pixel, green], values[pixel, nir]); }
   [[nodiscard]] std::vector<double> of(std::size_t band, const Rows& pixels) const {
@@ -55,8 +57,12 @@ std::optional<Probe> take_probe(const Image& image, const Outline* outline, cons
       outline ? outline->rasterise(window) : std::vector<std::uint8_t>(window.size(), 1);
   if (!std::ranges::contains(inside, 1)) return std::nullopt;
   Probe probe{window, image.read(window, bands)};
+  std::vector<PixelQuality> qualities = image.read_quality(window);
+  qualities.resize(window.size(), PixelQuality::clear);
   for (std::size_t i = 0; i < inside.size(); ++i) {
-    if (inside[i] != 0 && std::isfinite(probe.values[i, green] + probe.values[i, nir])) probe.seen.push_back(i);
+    const bool is_seen = std::isfinite(probe.values[i, green] + probe.values[i, nir]) && !hides_surface(qualities[i]);
+    if (inside[i] != 0 && is_seen) probe.seen.push_back(i);
+    if (!is_seen && qualities[i] != PixelQuality::clear) probe.has_hidden = true;
   }
   return probe;
 }
@@ -182,7 +188,8 @@ void check_offset(const std::vector<Probe>& probes, const std::vector<BandInfo>&
       fmt::format("even its darkest pixels are above {} in every band, which water never is", rounded(darkest, 2));
   if (first.scale == sentinel_scale) {
     fail(Code::unknown_scale,
-         "{}. Sentinel-2 products have carried an offset of 1000 since 2022: give {}, or {} if the values are right",
+         "{}. Sentinel-2 has an offset of 1000 from processing baseline 04.00 on: give {}, or {} if the values are "
+         "right",
          symptom, option::offset("-0.1"), option::offset("0"));
   }
   statistics.warnings.push_back(message(Code::unknown_scale,
@@ -234,9 +241,16 @@ SceneStatistics measure_scene(const Image& image, const Outline* outline, const 
   if (key.swir) bands.push_back(*key.swir);
 
   std::vector<Probe> probes = take_probes(image, outline, bands);
-  if (outline == nullptr && pooled(probes, green, &Probe::seen).empty())
+  if (outline == nullptr && std::ranges::any_of(probes, &Probe::has_hidden)) {
+    statistics.warnings.push_back(
+        message(Code::no_water,
+                "its quality layer masks pixels that may be land or water, so the area of water that was not seen is "
+                "uncertain, and a bloom that the product took for land is missed. Give the water's outline with {}",
+                option::water));
+  } else if (outline == nullptr && pooled(probes, green, &Probe::seen).empty()) {
     statistics.warnings.push_back(
         message(Code::no_water, "it is almost all empty, so its scale is not checked. Crop it to the water"));
+  }
   check_offset(probes, bands, options, statistics);
   if (!preprocessing.ndwi_min && !outline) statistics.ndwi_min = choose_ndwi_threshold(probes);
   for (Probe& probe : probes) {

@@ -28,6 +28,7 @@ std::vector<float> spectrum_at(const Scene& scene, std::span<const BandInfo> ban
   const auto reach = static_cast<int>(point_radius_m / std::max(grid.pixel.width_m, grid.pixel.height_m));
   const Window window = Window{pixel.column, pixel.row, 1, 1}.grown(reach, reach).within(grid.whole());
   if (scene.exclusion() != nullptr && std::ranges::contains(scene.exclusion()->rasterise(window), 1)) return {};
+  if (std::ranges::any_of(scene.image().read_quality(window), hides_surface)) return {};
   const Matrix values = scene.image().read(window, bands);
   const float gain = scene.surface()->gain_at(pixel);
   std::vector<float> spectrum;

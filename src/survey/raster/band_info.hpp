@@ -6,6 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/message.hpp"
+#include "raster/quality.hpp"
 
 class GDALDataset;
 
@@ -35,18 +36,25 @@ struct BandInfo {
   /// What the file itself says.
   std::optional<double> labelled_nm;
   bool is_alpha = false;
+  /// Set for a band that says which pixels to trust.
+  std::optional<QualityLayer> quality;
   /// Unset for whole numbers whose scale nobody has given. It is never guessed.
   std::optional<double> scale;
   double offset = 0;
   /// value × scale + offset is Rrs.
   bool is_rrs = false;
+  /// That Rrs is the one just below the surface.
+  bool is_subsurface = false;
   std::optional<float> nodata;
   /// The top value of a whole-number type.
   std::optional<float> saturation;
 
-  /// Reflectance = value × gain + base.
+  /// Reflectance = value × gain + base, on the side of the surface that the band describes.
   [[nodiscard]] double gain() const;
   [[nodiscard]] double base() const;
+  /// Reflectance above the surface from a stored value, and the reverse.
+  [[nodiscard]] double to_reflectance(double stored) const;
+  [[nodiscard]] double to_stored(double reflectance) const;
 };
 
 struct FileBands {
@@ -54,9 +62,13 @@ struct FileBands {
   /// Why no band has a wavelength, and the remedy.
   Text unsettled;
   std::vector<Message> warnings;
+  /// The layer that comes with the product to which the file belongs.
+  std::optional<QualityLayer> expected_quality;
+  /// The product's metadata, if the scale came from there.
+  Path metadata_file;
 };
 
-/// `file_name` is without its folder and extension. It labels a file of one band, and names a Landsat product.
-FileBands describe_bands(GDALDataset& dataset, const std::string& file_name, const ImageOptions& options);
+/// The name of `path` labels a file of one band, and shows which product the file belongs to.
+FileBands describe_bands(GDALDataset& dataset, const Path& path, const ImageOptions& options);
 
 }  // namespace limno

@@ -128,15 +128,31 @@ std::vector<BandInfo> Image::spectral_bands() const {
   return spectral;
 }
 
+Window Image::finer(Window coarse) const {
+  const int left = first_within(coarse.x, shrink_.x);
+  const int top = first_within(coarse.y, shrink_.y);
+  return Window{left, top, first_within(coarse.x + coarse.width, shrink_.x) - left,
+                first_within(coarse.y + coarse.height, shrink_.y) - top}
+      .within(raster_.whole());
+}
+
+std::vector<PixelQuality> Image::read_quality(Window window) const {
+  if (!quality_layer() || (shrink_.x == 1 && shrink_.y == 1)) return raster_.read_quality(window);
+  std::vector<PixelQuality> worst(window.size(), PixelQuality::clear);
+  for (const Window row : cut_up(window, window.width, 1)) {
+    const Window source = finer(row);
+    const std::vector<PixelQuality> fine = raster_.read_quality(source);
+    for (int x = row.x; x < row.x + row.width; ++x) {
+      PixelQuality& own = worst[window.index(x, row.y)];
+      for (const Pixel pixel : lattice_within(finer({x, row.y, 1, 1}), 1))
+        own = std::max(own, fine[source.index(pixel.column, pixel.row)]);
+    }
+  }
+  return worst;
+}
+
 Matrix Image::read_resampled(Window window, std::span<const BandInfo> bands) const {
   if (shrink_.x == 1 && shrink_.y == 1) return raster_.read(window, bands);
-  const auto finer = [&](Window coarse) {
-    const int left = first_within(coarse.x, shrink_.x);
-    const int top = first_within(coarse.y, shrink_.y);
-    return Window{left, top, first_within(coarse.x + coarse.width, shrink_.x) - left,
-                  first_within(coarse.y + coarse.height, shrink_.y) - top}
-        .within(raster_.whole());
-  };
   const int most_pixels =
       std::max(1, static_cast<int>(resampling_values / (shrink_.x * shrink_.y * static_cast<double>(bands.size()))));
   const int across = std::min(window.width, most_pixels);

@@ -39,10 +39,15 @@ class Image {
 
   /// As RasterFile's. Only `bands`, or those that they are mixed from, are read.
   [[nodiscard]] Matrix read(Window window, std::span<const BandInfo> bands) const;
+  [[nodiscard]] std::optional<QualityLayer> quality_layer() const { return raster_.quality_layer(); }
+  /// Row by row, and empty where there is no quality layer. A resampled pixel is as bad as the worst within it.
+  [[nodiscard]] std::vector<PixelQuality> read_quality(Window window) const;
 
  private:
   void resample_to(double resolution_m);
   void convolve_to(const Camera& camera);
+  /// The mosaic's pixels within some of the image's.
+  [[nodiscard]] Window finer(Window coarse) const;
   [[nodiscard]] Matrix read_resampled(Window window, std::span<const BandInfo> bands) const;
 
   VirtualRaster raster_;

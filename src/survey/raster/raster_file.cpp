@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "geo/archive.hpp"
+#include "raster/netcdf.hpp"
+#include "raster/quantity.hpp"
 #include "spectra/bands.hpp"
 
 namespace limno {
@@ -41,21 +45,24 @@ void to_reflectance(std::span<float> values, const BandInfo& band) {
     const float measured = value == top ? saturated : static_cast<float>(value * gain + base);
     value = is_fill ? missing : measured;
   }
+  if (!band.is_subsurface) return;
+  for (float& value : values)
+    value = static_cast<float>(std::numbers::pi * rrs_above_surface(value / std::numbers::pi));
 }
 
 }  // namespace
 
 RasterFile::RasterFile(const Path& path, const ImageOptions& options)
-    : path_(data_beside(path)), name_(shown(path)), dataset_(try_open(path_, DatasetKind::raster)) {
+    : path_(data_beside(path)), name_(shown_with_archive(path)), dataset_(try_open(path_, DatasetKind::raster)) {
   if (!dataset_) {
     const std::string cause = take_gdal_failure();
     if (!path.string().starts_with("/vsi")) require_exists(path);
-    if (casefold(path.extension().string()) == ".jp2")
-      fail_at(Code::unreadable_file, name_,
-              "this build of GDAL cannot read JPEG 2000. Save the bands as GeoTIFF, in QGIS or SNAP");
     fail_at(Code::unreadable_file, name_,
             "this is not an image that GDAL can open ({}). Check that it is the right file", cause);
   }
+  driver_ = dataset_->GetDriverName();
+  if (driver_ == "netCDF" && dataset_->GetRasterCount() == 0)
+    dataset_ = with_context(name_, [&] { return stack_variables(*dataset_, path_); });
   const int count = dataset_->GetRasterCount();
   if (count == 0)
     fail_at(Code::wrong_file, name_,
@@ -67,17 +74,15 @@ RasterFile::RasterFile(const Path& path, const ImageOptions& options)
     fail_at(Code::over_limit, name_, "the image has more than {} pixels, which is the limit. Crop it",
             max_image_pixels);
   require_whole_file();
-  if (std::string_view(dataset_->GetDriverName()) == "GTiff" &&
-      dataset_->GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") != nullptr)
+  if (driver_ == "GTiff" && dataset_->GetMetadataItem("COMPRESSION", "IMAGE_STRUCTURE") != nullptr)
     decoder_.emplace(path_, *dataset_);
   has_mask_ = dataset_->GetRasterBand(1)->GetMaskFlags() == GMF_PER_DATASET;
-  described_ = with_context(name_, [&] { return describe_bands(*dataset_, path_.stem().string(), options); });
+  described_ = with_context(name_, [&] { return describe_bands(*dataset_, path_, options); });
 }
 
 /// GDAL reads the missing end of an ENVI file as zeros, which would pass for fill.
 void RasterFile::require_whole_file() const {
-  if (std::string_view(dataset_->GetDriverName()) != "ENVI" || dataset_->GetMetadataItem("file_compression", "ENVI"))
-    return;
+  if (driver_ != "ENVI" || dataset_->GetMetadataItem("file_compression", "ENVI")) return;
   const std::size_t wanted = whole().size() * storage().pixel_bytes;
   VSIStatBufL status{};
   if (const std::size_t size =
@@ -87,9 +92,17 @@ void RasterFile::require_whole_file() const {
             "the image is cut short: it has {} bytes, and its header describes {}. Copy it again", size, wanted);
 }
 
+std::vector<Path> RasterFile::files() const {
+  // The stack of a file's variables has no name of its own.
+  if (driver_ != dataset_->GetDriverName()) return {path_};
+  std::vector<Path> files = files_of(*dataset_);
+  if (const Path& metadata = described_.metadata_file; std::filesystem::is_regular_file(metadata))
+    files.push_back(metadata);
+  return files;
+}
+
 bool RasterFile::is_self_contained() const {
-  const std::string_view driver = dataset_->GetDriverName();
-  return driver == "GTiff" || driver == "ENVI";
+  return std::ranges::contains(split("GTiff ENVI JP2OpenJPEG netCDF", ' '), driver_);
 }
 
 Window RasterFile::whole() const { return {0, 0, dataset_->GetRasterXSize(), dataset_->GetRasterYSize()}; }
@@ -103,8 +116,7 @@ Storage RasterFile::storage() const {
 }
 
 std::string RasterFile::format() const {
-  return fmt::format("{}, {}", dataset_->GetDriverName(),
-                     GDALGetDataTypeName(dataset_->GetRasterBand(1)->GetRasterDataType()));
+  return fmt::format("{}, {}", driver_, GDALGetDataTypeName(dataset_->GetRasterBand(1)->GetRasterDataType()));
 }
 
 std::optional<Date> RasterFile::date() const {

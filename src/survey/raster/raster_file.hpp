@@ -28,7 +28,7 @@ inline constexpr const char* relative_quantity = "relative reflectance";
 /// The item in which `mosaic` gives the error of its positions, in metres.
 inline constexpr const char* position_error_item = "POSITION_ERROR_M";
 
-/// One raster that GDAL opens. Any number of threads may read it.
+/// One raster that GDAL opens, or the reflectance variables of a NetCDF file. Any number of threads may read it.
 class RasterFile {
  public:
   /// An ENVI header stands for its data.
@@ -36,7 +36,7 @@ class RasterFile {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const FileBands& described() const { return described_; }
-  [[nodiscard]] std::vector<Path> files() const { return files_of(*dataset_); }
+  [[nodiscard]] std::vector<Path> files() const;
   /// Whether `files` is sure to list all that its pixels come from. A VRT or a database can draw on anything.
   [[nodiscard]] bool is_self_contained() const;
   [[nodiscard]] Window whole() const;
@@ -66,6 +66,8 @@ class RasterFile {
   Path path_;
   std::string name_;
   Dataset dataset_;
+  /// That of the file, where `dataset_` is a stack of its variables.
+  std::string driver_;
   FileBands described_;
   bool has_mask_ = false;
   /// Only for a compressed GeoTIFF.

@@ -15,6 +15,8 @@ namespace limno {
 namespace {
 
 constexpr float missing = std::numeric_limits<float>::quiet_NaN();
+/// A file whose pixels have this many times the area of another's is of another resolution.
+constexpr double coarser_by = 2;
 
 Placement placement_of(const RasterFile& file) {
   auto placement = file.placement();
@@ -61,40 +63,65 @@ std::vector<double> wavelengths_in(const RasterFile& file) {
   return wavelengths;
 }
 
+const BandInfo* quality_band(const RasterFile& file) {
+  const std::vector<BandInfo>& bands = file.described().bands;
+  const auto found = std::ranges::find_if(bands, [](const BandInfo& band) { return band.quality.has_value(); });
+  return found == bands.end() ? nullptr : &*found;
+}
+
+void require_same_date(const RasterFile& first, const RasterFile& file) {
+  if (file.date() && first.date() && file.date() != first.date())
+    fail(Code::mismatched_inputs, "{} and {} have different dates. Give one flight's folder", first.name(),
+         file.name());
+}
+
 }  // namespace
 
 VirtualRaster::VirtualRaster(const Path& path, const ImageOptions& options, bool levels_strips)
     : path_(path), name_(shown(path)), levels_strips_(levels_strips) {
-  if (!std::filesystem::is_directory(path)) {
-    const RasterFile& file = *parts_.emplace_back(std::make_unique<RasterFile>(path, options)).file;
+  const std::optional<Path> folder = as_folder(path);
+  is_folder_ = folder.has_value();
+  if (!folder) {
+    const RasterFile& file = *parts_.emplace_back(std::make_shared<const RasterFile>(path, options)).file;
     described_ = file.described();
     whole_ = file.whole();
     placement_ = file.placement();
+    if (quality_band(file) != nullptr) quality_parts_ = parts_;
     return;
   }
-  for (auto& file : open_folder(path, options)) parts_.push_back({.file = std::move(file)});
-  const auto is_unused = [](const Part& part) { return wavelengths_in(*part.file).empty(); };
-  const auto unused = std::ranges::find_if(parts_, is_unused);
-  // A thermal file has no wavelength and is passed over, but a strip without any would leave a hole.
-  if (unused != parts_.end() && (std::ranges::all_of(parts_, is_unused) || unused->file->described().bands.size() > 2))
-    fail_at(Code::unknown_bands, unused->file->name(), "{}", unused->file->described().unsettled);
-  std::erase_if(parts_, is_unused);
+  const FolderFiles found = open_folder(*folder, options);
+  for (const auto& file : found.reflectance) parts_.push_back({.file = file});
+  std::vector<Part> layers;
+  for (const auto& file : found.quality) layers.push_back({.file = file});
+  described_.warnings = found.warnings;
   with_context(name_, [&] {
     lay_out();
     drop_duplicates();
     merge_bands();
+    take_quality_parts(std::move(layers));
   });
+}
+
+void VirtualRaster::place(Part& part, const Placement& grid) {
+  const Placement own = placement_of(*part.file);
+  if (!own.crs.is_same(grid.crs))
+    fail(Code::unknown_crs, "{} is in {}, and another file in {}. Reproject them to one system", part.file->name(),
+         own.crs.name(), grid.crs.name());
+  part.extent = bounds_of(part.file->whole(), [&](Point pixel) { return grid.to_pixel(own.to_world(pixel)); });
+  // A long baseline keeps the digits that large coordinates would cost.
+  constexpr double baseline = 4096;
+  const Point start = own.to_pixel(grid.to_world({0, 0}));
+  const Point across = own.to_pixel(grid.to_world({baseline, 0}));
+  const Point down = own.to_pixel(grid.to_world({0, baseline}));
+  part.to_file = {start.x, (across.x - start.x) / baseline, (down.x - start.x) / baseline,
+                  start.y, (across.y - start.y) / baseline, (down.y - start.y) / baseline};
 }
 
 void VirtualRaster::lay_out() {
   Placement grid = placement_of(
       *std::ranges::min_element(parts_, {}, [](const Part& part) { return pixel_area(*part.file); })->file);
   for (Part& part : parts_) {
-    const Placement own = placement_of(*part.file);
-    if (!own.crs.is_same(grid.crs))
-      fail(Code::unknown_crs, "{} is in {}, and another file in {}. Reproject them to one system", part.file->name(),
-           own.crs.name(), grid.crs.name());
-    part.extent = bounds_of(part.file->whole(), [&](Point pixel) { return grid.to_pixel(own.to_world(pixel)); });
+    place(part, grid);
     whole_ = &part == &parts_.front() ? part.extent : whole_.joined(part.extent);
   }
   if (whole_.size() > max_image_pixels)
@@ -103,20 +130,28 @@ void VirtualRaster::lay_out() {
   const Point origin = grid.to_world({static_cast<double>(whole_.x), static_cast<double>(whole_.y)});
   grid.transform[0] = origin.x;
   grid.transform[3] = origin.y;
-  for (Part& part : parts_) {
-    part.extent.x -= whole_.x;
-    part.extent.y -= whole_.y;
-    const Placement own = placement_of(*part.file);
-    // A long baseline keeps the digits that large coordinates would cost.
-    constexpr double baseline = 4096;
-    const Point start = own.to_pixel(grid.to_world({0, 0}));
-    const Point across = own.to_pixel(grid.to_world({baseline, 0}));
-    const Point down = own.to_pixel(grid.to_world({0, baseline}));
-    part.to_file = {start.x, (across.x - start.x) / baseline, (down.x - start.x) / baseline,
-                    start.y, (across.y - start.y) / baseline, (down.y - start.y) / baseline};
-  }
+  for (Part& part : parts_) place(part, grid);
   whole_.x = whole_.y = 0;
   placement_ = std::move(grid);
+}
+
+/// `parts` hold only a quality layer. Of several resolutions the finest stays.
+void VirtualRaster::take_quality_parts(std::vector<Part> parts) {
+  double finest = INFINITY;
+  for (const Part& part : parts) finest = std::min(finest, pixel_area(*part.file));
+  std::erase_if(parts, [&](const Part& part) { return pixel_area(*part.file) >= coarser_by * finest; });
+  for (Part& part : parts) {
+    require_same_date(*parts_.front().file, *part.file);
+    if (placement_) place(part, *placement_);
+  }
+  quality_parts_ = std::move(parts);
+  std::ranges::copy_if(parts_, std::back_inserter(quality_parts_),
+                       [](const Part& part) { return quality_band(*part.file) != nullptr; });
+  if (const auto expected = parts_.front().file->described().expected_quality; expected && quality_parts_.empty())
+    described_.warnings.push_back(message(Code::missing_band,
+                                          "the product's {} file is missing, so clouds and their shadows are not "
+                                          "masked. Put it in the folder",
+                                          name_of(*expected)));
 }
 
 /// Of one band at several resolutions the finest stays. Any other repeat may be a second flight.
@@ -131,9 +166,7 @@ void VirtualRaster::drop_duplicates() {
   for (std::size_t b = 0; b < parts_.size(); ++b) {
     const RasterFile& file = *parts_[b].file;
     const RasterFile& first = *parts_.front().file;
-    if (file.date() && first.date() && file.date() != first.date())
-      fail(Code::mismatched_inputs, "{} and {} have different dates. Give one flight's folder", first.name(),
-           file.name());
+    require_same_date(first, file);
     if (wavelengths[b].size() > 1 && wavelengths[b] != wavelengths.front())
       fail(Code::mismatched_inputs, "{} and {} have different bands. Give the strips of one camera", first.name(),
            file.name());
@@ -141,7 +174,7 @@ void VirtualRaster::drop_duplicates() {
       const std::size_t larger = std::max(parts_[a].extent.size(), parts_[b].extent.size());
       if (wavelengths[a] != wavelengths[b] || 100 * parts_[a].extent.within(parts_[b].extent).size() < 97 * larger)
         continue;
-      if (std::max(areas[a], areas[b]) < 2 * std::min(areas[a], areas[b]))
+      if (std::max(areas[a], areas[b]) < coarser_by * std::min(areas[a], areas[b]))
         fail(Code::mismatched_inputs, "{} and {} hold the same band of the same ground. Give a folder with one of them",
              parts_[a].file->name(), file.name());
       is_coarser[areas[a] > areas[b] ? a : b] = true;
@@ -165,17 +198,28 @@ void VirtualRaster::merge_bands() {
     band.number = static_cast<int>(described_.bands.size()) + 1;
     described_.bands.push_back(std::move(band));
   }
-  described_.warnings = parts_.front().file->described().warnings;
+  for (const Part& part : parts_) {
+    for (const Message& warning : part.file->described().warnings) {
+      if (!std::ranges::contains(described_.warnings, warning)) described_.warnings.push_back(warning);
+    }
+  }
 }
 
 std::vector<Path> VirtualRaster::files() const {
   std::vector<Path> all;
-  for (const Part& part : parts_) all.append_range(part.file->files());
+  for (const auto* parts : {&parts_, &quality_parts_}) {
+    for (const Part& part : *parts) {
+      for (const Path& file : part.file->files()) {
+        if (!std::ranges::contains(all, file)) all.push_back(file);
+      }
+    }
+  }
   return all;
 }
 
 bool VirtualRaster::is_self_contained() const {
-  return std::ranges::all_of(parts_, [](const Part& part) { return part.file->is_self_contained(); });
+  const auto is_contained = [](const Part& part) { return part.file->is_self_contained(); };
+  return std::ranges::all_of(parts_, is_contained) && std::ranges::all_of(quality_parts_, is_contained);
 }
 
 Storage VirtualRaster::storage() const {
@@ -187,15 +231,15 @@ Storage VirtualRaster::storage() const {
 }
 
 std::string VirtualRaster::format() const {
-  const std::string format = parts_.front().file->format();
-  return std::filesystem::is_directory(path_)
-             ? fmt::format("a folder of {}, {}", counted(parts_.size(), "file"), format)
-             : format;
+  std::string format = parts_.front().file->format();
+  if (is_folder_) format = fmt::format("a folder of {}, {}", counted(parts_.size(), "file"), format);
+  if (const auto layer = quality_layer()) format += fmt::format(", masked by {}", name_of(*layer));
+  return format;
 }
 
 std::optional<Date> VirtualRaster::date() const {
   const auto own = parts_.front().file->date();
-  return own || !std::filesystem::is_directory(path_) ? own : find_date(name_of(path_));
+  return own || !is_folder_ ? own : find_date(name_of(path_));
 }
 
 std::pair<Rows, std::vector<BandInfo>> VirtualRaster::bands_in(const Part& part, std::span<const BandInfo> bands) {
@@ -279,13 +323,32 @@ void VirtualRaster::add_part(std::size_t part, Window window, std::span<const Ba
 }
 
 Matrix VirtualRaster::read(Window window, std::span<const BandInfo> bands) const {
-  if (parts_.front().extent.size() == 0) return parts_.front().file->read(window, bands);
+  if (!is_folder_) return parts_.front().file->read(window, bands);
   Matrix values(window.size(), bands.size());
   for (std::size_t b = 0; b < bands.size(); ++b) std::ranges::fill(values.column(b), missing);
   Matrix weights(window.size(), bands.size());
   for (std::size_t part = 0; part < parts_.size(); ++part) add_part(part, window, bands, values, weights);
   blank_fill(values, bands);
   return values;
+}
+
+std::optional<QualityLayer> VirtualRaster::quality_layer() const {
+  if (quality_parts_.empty()) return std::nullopt;
+  return quality_band(*quality_parts_.front().file)->quality;
+}
+
+std::vector<PixelQuality> VirtualRaster::read_quality(Window window) const {
+  if (quality_parts_.empty()) return {};
+  std::vector<PixelQuality> worst(window.size(), PixelQuality::clear);
+  for (const Part& part : quality_parts_) {
+    for (const BandInfo& band : part.file->described().bands) {
+      if (!band.quality) continue;
+      const Matrix stored = read_part(part, window, {&band, 1});
+      for (std::size_t i = 0; i < worst.size(); ++i)
+        worst[i] = std::max(worst[i], decode_quality(*band.quality, stored[i, 0]));
+    }
+  }
+  return worst;
 }
 
 }  // namespace limno

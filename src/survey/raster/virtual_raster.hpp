@@ -7,10 +7,8 @@
 
 namespace limno {
 
-inline constexpr std::size_t max_folder_images = 500;
-
-/// A file, or a folder of files that hold a band each or a strip each, as one raster on the grid of the finest. Other
-/// grids are read by nearest pixel, and strips that overlap are blended.
+/// A file, or a folder or archive of files that hold a band each or a strip each, as one raster on the grid of the
+/// finest. Other grids are read by nearest pixel, and strips that overlap are blended.
 class VirtualRaster {
  public:
   /// With `levels_strips`, they are levelled to each other first.
@@ -30,10 +28,13 @@ class VirtualRaster {
 
   /// As RasterFile's.
   [[nodiscard]] Matrix read(Window window, std::span<const BandInfo> bands) const;
+  [[nodiscard]] std::optional<QualityLayer> quality_layer() const;
+  /// Row by row, and empty where there is no quality layer.
+  [[nodiscard]] std::vector<PixelQuality> read_quality(Window window) const;
 
  private:
   struct Part {
-    std::unique_ptr<RasterFile> file;
+    std::shared_ptr<const RasterFile> file;
     /// From the mosaic's pixels to the file's.
     std::array<double, 6> to_file{0, 1, 0, 0, 0, 1};
     /// What it covers of the mosaic; empty for a file given by itself.
@@ -41,6 +42,9 @@ class VirtualRaster {
   };
 
   void lay_out();
+  /// Finds where a part lies on `grid`.
+  static void place(Part& part, const Placement& grid);
+  void take_quality_parts(std::vector<Part> parts);
   void drop_duplicates();
   void merge_bands();
   /// Some of a part's own bands on the mosaic's grid, with NaN where it has no data.
@@ -55,7 +59,10 @@ class VirtualRaster {
 
   Path path_;
   std::string name_;
+  bool is_folder_ = false;
   std::vector<Part> parts_;
+  /// Those with a quality layer. A stack can be among both.
+  std::vector<Part> quality_parts_;
   FileBands described_;
   Window whole_;
   std::optional<Placement> placement_;

@@ -176,7 +176,8 @@ std::optional<Picture> contact_sheet(const Report& report) {
   }
   sheet.block({margin, y + 28, 26, 26}, withheld_colour);
   sheet.write(
-      "No value: glint, shadow, shallows, the shore, scum, or unlike any sample.   * The flight has no samples of its "
+      "No value: cloud, glint, shadow, shallows, the shore, scum, or unlike any sample.   * The flight has no samples "
+      "of its "
       "own.",
       margin + 38, y + 50, width - 38, 0, 26);
   return sheet.take();

@@ -19,9 +19,9 @@ constexpr double bytes_for_maps = 12e6;
 /// In the order of `kinds` in viewer.js.
 std::uint8_t kind_of(Flags flags, bool has_value) {
   if (has_value) return flags & flag::unsupported ? 1 : 0;
-  constexpr std::array order{flag::no_data, flag::land,         flag::glint,        flag::shadow,
-                             flag::shore,   flag::excluded,     flag::cloud_shadow, flag::shallow,
-                             flag::scum,    flag::looks_higher, flag::looks_lower,  flag::unsupported};
+  constexpr std::array order{flag::no_data,  flag::land,         flag::glint,       flag::shadow,     flag::shore,
+                             flag::excluded, flag::cloud_shadow, flag::shallow,     flag::cloud,      flag::scum,
+                             flag::rejected, flag::looks_higher, flag::looks_lower, flag::unsupported};
   return static_cast<std::uint8_t>(
       2 + (std::ranges::find_if(order, [&](Flags one) { return (flags & one) != 0; }) - order.begin()));
 }

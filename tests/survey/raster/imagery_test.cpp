@@ -134,6 +134,112 @@ TEST_CASE("folders from Pix4D and DJI Terra are one image", "[raster]") {
   CHECK_THROWS_WITH(Image(folder / "terra", {.camera = "p4m"}), ContainsSubstring("same band of the same ground"));
 }
 
+TEST_CASE("no band of a RedEdge Dual is lost, in a folder or a stack", "[raster]") {
+  const Folder folder;
+  const std::vector<std::string> names{"blue-444", "blue",         "green-531", "green",        "red-650",
+                                       "red",      "red edge-705", "red edge",  "red edge-740", "nir"};
+  const auto path_of = [&](const std::string& name) {
+    return folder / fmt::format("pix4d/lake_transparent_reflectance_{}.tif", name);
+  };
+  for (std::size_t band = 0; band < names.size(); ++band)
+    write_image(path_of(names[band]),
+                {.wavelengths = {0}, .value = [=](int, int, int) { return 0.01 * static_cast<double>(band + 1); }});
+  write_image(path_of("thermal ir"), band_file(0));
+  TestImage stacked{.wavelengths = std::vector<double>(10),
+                    .value = [](int, int, int band) { return 0.01 * (band + 1); },
+                    .names = names};
+  for (const Path& path : {folder / "pix4d", write_image(folder / "stack.tif", stacked)}) {
+    const Image image(path, {});
+    REQUIRE(wavelengths_of(image.spectral_bands()) ==
+            std::vector<double>{444, 475, 531, 560, 650, 668, 705, 717, 740, 842});
+    for (std::size_t band = 0; band < names.size(); ++band)
+      CHECK_THAT(pixel(image, 1, 1, band), near(0.01 * static_cast<double>(band + 1)));
+    CHECK(image.warnings().empty());
+  }
+
+  // Without the band that tells the camera, the others must be asked about.
+  std::filesystem::rename(path_of("blue-444"), path_of("violet"));
+  stacked.names.front() = "444 nm";
+  CHECK_THROWS_WITH(Image(folder / "pix4d", {}), ContainsSubstring("`camera`"));
+  CHECK_THROWS_WITH(Image(write_image(folder / "stack.tif", stacked), {}).spectral_bands(),
+                    ContainsSubstring("`camera`"));
+  CHECK_THAT(worded(Image(folder / "pix4d", {.camera = "rededge-dual"}).warnings()), ContainsSubstring("_violet.tif"));
+  write_image(path_of("red"), {.wavelengths = {0}, .crs = ""});
+  CHECK_THROWS_WITH(Image(folder / "pix4d", {.camera = "rededge-dual"}), ContainsSubstring("has no position"));
+}
+
+TEST_CASE("plants or water settle the order of MicaSense's unnamed bands, or else it is asked for", "[raster]") {
+  using Colour = std::vector<double>;
+  const Folder folder;
+  const auto open = [&](const Colour& left, const Colour& right, const Rows& order, const std::string& camera) {
+    const auto value = [&](int x, int, int band) {
+      return (x < 20 ? left : right).at(order.at(static_cast<std::size_t>(band)));
+    };
+    return Image(write_image(folder / "a.tif", {.wavelengths = Colour(order.size()), .value = value}),
+                 {.camera = camera});
+  };
+  const Colour leaves{0.03, 0.07, 0.04, 0.2, 0.4};
+  const Colour turbid{0.02, 0.05, 0.03, 0.016, 0.006};
+  const Colour clear{0.02, 0.02, 0.005, 0.002, 0.003};
+  for (const Rows& order : {Rows{0, 1, 2, 3, 4}, Rows{0, 1, 2, 4, 3}}) {
+    for (const Colour& telling : {leaves, turbid})
+      CHECK_THAT(pixel(open(telling, clear, order, "rededge-mx"), 1, 1, 4), near(telling[4]));
+    CHECK_THROWS_WITH(open(clear, clear, order, "rededge-mx").spectral_bands(),
+                      ContainsSubstring("475,560,668,842,717"));
+    CHECK_THROWS(open(leaves, {0.02, 0.05, 0.03, 0.006, 0.016}, order, "rededge-mx").spectral_bands());
+  }
+  // By the alphabet.
+  CHECK_THROWS(open(leaves, turbid, {0, 1, 4, 3, 2}, "rededge-mx").spectral_bands());
+
+  const Colour ten{0.015, 0.02, 0.04, 0.05, 0.034, 0.03, 0.028, 0.016, 0.008, 0.006};
+  for (const Rows& order : {all_rows(10), Rows{1, 3, 5, 9, 7, 0, 2, 4, 6, 8}}) {
+    const Image dual = open(ten, ten, order, "rededge-dual");
+    for (std::size_t band = 0; band < ten.size(); ++band) CHECK_THAT(pixel(dual, 1, 1, band), near(ten[band]));
+  }
+}
+
+TEST_CASE("processors' names for bands give their wavelengths and their quantity", "[raster]") {
+  const Folder folder;
+  const auto check = [&](const std::string& file, const std::string& names, double green, const std::vector<double>& nm,
+                         const ImageOptions& options = {}) {
+    INFO(names);
+    const TestImage stored{.wavelengths = std::vector<double>(split(names, ',').size()),
+                           .value = [=](int, int, int) { return green; },
+                           .names = split(names, ',')};
+    const Image image(write_image(folder / file, stored), options);
+    CHECK(wavelengths_of(image.spectral_bands()) == nm);
+    CHECK_THAT(pixel(image, 1, 1, 1), near(0.05, 1e-4));
+  };
+  check("a.tif", "Rw490,Rw560", 0.05, {490, 560});
+  check("a.tif", "Band 1 (492.4 Nanometers),Band 2 (0.5598 Micrometers)", 0.05, {492.4, 559.8});
+  check("a.tif", "coastal_blue,blue,green_i,green,yellow,red,rededge,nir", 0.05,
+        {443, 490, 531, 565, 610, 665, 705, 865});
+  check("a.tif", "rhot_492,rhot_560,rhos_492,rhos_560", 0.05, {492, 560});
+  check("a.tif", "rhow_492,rhow_560", 0.05, {492, 560}, {.is_rrs = true});
+  check("c2rcc.tif", "rrs_B2,rrs_B3,rrs_B8A", 0.0159155, {492, 560, 865});
+  check("lake_L2W.tif", "rrs_492,rrs_560", 0.0290930, {492, 560});
+  check("a.tif", "rrs_492,rrs_560", 0.0159155, {492, 560}, {.is_rrs = true});
+  CHECK_THROWS_WITH(Image(folder / "a.tif", {}), ContainsSubstring("`rrs`") && ContainsSubstring("below"));
+}
+
+TEST_CASE("a band file's name gives its quantity", "[raster]") {
+  const Folder folder;
+  const auto write = [&](const std::string& name, double value, const std::string& description = "") {
+    write_image(folder / name,
+                {.wavelengths = {0}, .value = [=](int, int, int) { return value; }, .names = {description}});
+  };
+  for (const std::string nm : {"492", "560"}) {
+    write("plain/lake_Rrs_" + nm + "nm.tif", 0.0159155);
+    write("described/lake_Rrs_" + nm + "nm.tif", 0.0159155, nm + " nm");
+    write("acolite/lake_L2W_rrs_" + nm + ".tif", 0.0290930);
+    write("acolite/lake_L2W_rhot_" + nm + ".tif", 0.13);
+  }
+  for (const char* name : {"plain", "described", "acolite"}) {
+    INFO(name);
+    CHECK_THAT(pixel(Image(folder / name, {}), 1, 1, 1), near(0.05, 1e-4));
+  }
+}
+
 TEST_CASE("band files on slightly different grids line up on the ground", "[raster]") {
   const Folder folder;
   write_image(folder / "lake_560nm.tif", band_file(1));
