@@ -1,10 +1,10 @@
 #include "calibrate/panels.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numbers>
 
+#include "calibrate/saturation.hpp"
 #include "core/error.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
@@ -91,14 +91,6 @@ Area disc_around(Point world, const Grid& grid, double radius_m) {
   return area;
 }
 
-/// The top of a sensor of 8 to 16 bits, also where it is shifted into 16, or the 1 at which a stitcher clamps.
-bool is_ceiling(double stored) {
-  if (stored < 255 || stored > 65'535 || stored != std::floor(stored)) return stored == 1;
-  const auto count = static_cast<unsigned>(stored);
-  return std::has_single_bit(count + 1) ||
-         std::ranges::contains(std::array{65'280U, 65'408U, 65'472U, 65'520U, 65'532U}, count);
-}
-
 std::vector<double> medians_in(const Image& image, const Area& area) {
   const std::vector<BandInfo> bands = image.labelled_bands();
   if (area.window.size() == 0)
@@ -113,10 +105,7 @@ std::vector<double> medians_in(const Image& image, const Area& area) {
     const std::string nm = band_name(bands[band].wavelength_nm.value_or(0));
     if (seen.empty())
       fail(Code::bad_calibration, "the image has no data on it at {} nm. Check its position, or draw it larger", nm);
-    const double top = std::ranges::max(seen);
-    const double stored = (top - bands[band].base()) / bands[band].gain();
-    const bool is_clipped = std::isinf(top) || is_ceiling(bands[band].saturation ? std::round(stored) : stored);
-    if (is_clipped && 10 * std::ranges::count(seen, top) >= std::ssize(seen))
+    if (is_saturated(image, bands[band], seen))
       fail(Code::bad_calibration,
            "it is saturated at {} nm, and would bend the line. Take it out, and calibrate on the darker panels", nm);
     medians.push_back(quantile(seen, 0.5));

@@ -97,6 +97,24 @@ TEST_CASE("panels that cannot give a true line are refused", "[calibrate]") {
   CHECK_THAT(calibration.warnings.text, ContainsSubstring("Add a dark panel"));
 }
 
+TEST_CASE("a panel is not saturated just because its top count is where a sensor's range could end", "[calibrate]") {
+  const auto check = [](double top, std::size_t panel, bool is_noisy) {
+    INFO(top);
+    const double gain = top / greys.at(panel);
+    const auto value = [=](int x, int y, int band) -> double {
+      if (y >= 4 || x >= 12) return std::round(gain * water(0.5, band));
+      const double below_top = is_noisy && (x % 4 != 1 || y > 1) ? 1 + (x + y) % 2 : 0;
+      return std::round(gain * greys.at(static_cast<std::size_t>(x / 4))) - below_top;
+    };
+    const CalibratedImage result = Calibration().on("a.geojson", polygons(), {.value = value, .type = "UInt16"});
+    CHECK_THAT(result.lines.at(1).slope, near(1 / gain, 0.01));
+  };
+  check(511, 0, false);
+  check(511, 2, false);
+  check(1023, 1, false);
+  check(4095, 2, true);
+}
+
 TEST_CASE("counts become radiance, which is not taken for reflectance", "[calibrate]") {
   Folder folder;
   const auto frame = [&](const std::string& name, int height, double signal, const std::string& crs) {
