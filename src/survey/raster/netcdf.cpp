@@ -4,6 +4,7 @@
 #include <gdal_vrt.h>
 
 #include <algorithm>
+#include <fstream>
 #include <span>
 
 #include "core/date.hpp"
@@ -32,6 +33,26 @@ std::vector<std::string> variables_of(GDALDataset& file) {
     if (item.substr(0, item.find('=')).ends_with("_NAME") && !name.contains('/')) names.emplace_back(name);
   }
   return names;
+}
+
+/// The library reads the missing end of a classic file as zeros. It refuses a NetCDF-4 file that is cut short.
+void require_whole_file(const Path& path) {
+  constexpr std::string_view classic_mark = "CDF";
+  std::string mark(classic_mark.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(mark.data(), std::ssize(mark));
+  if (mark != classic_mark) return;
+  const Dataset file(GDALDataset::Open(path.c_str(), GDAL_OF_MULTIDIM_RASTER));
+  const std::shared_ptr<GDALGroup> root = file ? file->GetRootGroup() : nullptr;
+  if (!root) return;
+  std::uintmax_t wanted = 0;
+  for (const std::string& name : root->GetMDArrayNames()) {
+    const auto array = root->OpenMDArray(name);
+    if (array && array->GetDataType().GetClass() == GEDTC_NUMERIC)
+      wanted += array->GetTotalElementsCount() * array->GetDataType().GetSize();
+  }
+  if (const std::uintmax_t size = std::filesystem::file_size(path); size < wanted)
+    fail(Code::damaged_file, "the file is cut short: it has {} bytes, and its variables take {}. Copy it again", size,
+         wanted);
 }
 
 Dataset open_variable(const Path& path, const std::string& name) {
@@ -137,6 +158,7 @@ void copy_attributes(GDALDataset& file, GDALDataset& stack) {
 }  // namespace
 
 Dataset stack_variables(GDALDataset& file, const Path& path) {
+  require_whole_file(path);
   const std::vector<std::string> variables = variables_of(file);
   const std::vector<std::string> reflectance = best_reflectance(variables);
   const Dataset first = open_variable(path, reflectance.front());

@@ -220,13 +220,14 @@ TEST_CASE("other software's variables for GDAL and PROJ change nothing", "[cli]"
                DatasetKind::raster);
   REQUIRE(GDALClose(GDALCreateCopy(GDALGetDriverByName("JP2OpenJPEG"), (folder / "a.jp2").c_str(), source.get(), FALSE,
                                    nullptr, nullptr, nullptr)) == CE_None);
-  folder.write("lab.csv", "id,lat,lon,chla\nA,19.27,97.85,3\n");
+  folder.write("lab.csv", "id,lat,lon,chla\nA,19.278020,97.858196,3\n");
+  write_image(folder / "b.tif", {});
   folder.write("proj.db", "another version's");
   Launch stale;
   for (const char* name : {"PROJ_DATA", "PROJ_LIB", "GDAL_DATA", "GDAL_DRIVER_PATH"})
     stale.environment.push_back(fmt::format("{}={}", name, folder.path().string()));
-  for (const auto& [command, expected] :
-       {std::pair("inspect a.jp2 --scale 1e-4", "UTM zone 47N"), {"inspect lab.csv", "WGS 84"}}) {
+  for (const auto& [command, expected] : {std::pair("inspect a.jp2 --scale 1e-4", "UTM zone 47N"),
+                                          {"match b.tif --samples lab.csv -o out.csv", "Matched 1 of 1"}}) {
     const Outcome outcome = run_limno(folder, command, stale);
     CHECK(outcome.err.empty());
     CHECK_THAT(outcome.out, ContainsSubstring(expected));

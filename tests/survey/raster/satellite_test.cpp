@@ -113,15 +113,16 @@ Field everywhere(double value) {
   return [=](int, int) { return value; };
 }
 
-/// A NetCDF-4 file of 40 by 30 pixels.
+/// A NetCDF file of 40 by 30 pixels.
 class NetcdfFile {
  public:
-  NetcdfFile(const Path& path, const std::string& down, const std::string& across) {
+  NetcdfFile(const Path& path, const std::string& down, const std::string& across, const std::string& format = "NC4") {
     start_gdal();
     GDALDriver* driver = GetGDALDriverManager()->GetDriverByName("netCDF");
     REQUIRE(driver != nullptr);
-    file_.reset(driver->CreateMultiDimensional(path.c_str(), nullptr,
-                                               std::array<const char*, 2>{"CONVENTIONS=CF-1.7", nullptr}.data()));
+    CPLStringList options;
+    options.SetNameValue("FORMAT", format.c_str());
+    file_.reset(driver->CreateMultiDimensional(path.c_str(), nullptr, options.List()));
     REQUIRE(file_);
     root_ = file_->GetRootGroup();
     axes_ = {root_->CreateDimension(down, "", "", 30), root_->CreateDimension(across, "", "", 40)};
@@ -384,6 +385,18 @@ TEST_CASE("NetCDF is placed by its axes in degrees, or by its pixels' coordinate
   CHECK_THAT(green_at(polymer, {380'399, 2'131'701}), near(sloping(1, 39, 29)));
   CHECK_THROWS_WITH(Image(folder / "swath.nc", {}), ContainsSubstring("no regular grid"));
   CHECK_THROWS_WITH(Image(folder / "other.nc", {}), ContainsSubstring("chl_oc3"));
+}
+
+TEST_CASE("a classic NetCDF file that is cut short is refused, and not read as zeros", "[raster]") {
+  const Folder folder;
+  {
+    NetcdfFile file(folder / "a.nc", "y", "x", "NC");
+    file.add_projection();
+    for (const int nm : netcdf_nm) file.add(fmt::format("rhow_{}", nm), everywhere(0.03));
+  }
+  CHECK_THAT(green_at(Image(folder / "a.nc", {}), {380'075, 2'131'965}), near(0.03));
+  std::filesystem::resize_file(folder / "a.nc", 17'000);
+  CHECK_THROWS_WITH(Image(folder / "a.nc", {}), ContainsSubstring("cut short"));
 }
 
 TEST_CASE("what ACOLITE or Polymer withholds within an outline is water that was not seen", "[raster]") {
