@@ -65,7 +65,8 @@ ExtractionFailure explain_masked(Flags flags) {
 }  // namespace
 
 SpectrumExtractor::SpectrumExtractor(const Scene& scene, const Crs& samples_crs)
-    : bands_(judged_first(scene.image().spectral_bands())),
+    : scene_(&scene),
+      bands_(judged_first(scene.image().spectral_bands())),
       reader_(scene, bands_, count_judged(bands_)),
       footprint_(
           with_context(scene.image().name(), [&] { return Footprint(scene.preprocessing(), scene.grid().pixel); })),
@@ -132,11 +133,31 @@ std::expected<ExtractedSpectrum, ExtractionFailure> SpectrumExtractor::sample(Po
 std::vector<Pixel> SpectrumExtractor::scattered_water() const {
   constexpr std::size_t most_tries = 1000;
   constexpr std::size_t wanted = 100;
+  // A block of JPEG 2000 takes far longer to decode than its pixel takes to judge. So no probe outside the outline is
+  // read, and those of a batch are read block by block.
+  std::vector<Pixel> probes = scattered_pixels(reader_.grid().whole(), most_tries);
+  if (const Outline* outline = scene_->outline())
+    std::erase_if(probes, [&](Pixel at) { return outline->rasterise({at.column, at.row, 1, 1}).front() == 0; });
+  const Storage storage = scene_->image().storage();
   std::vector<Pixel> water;
-  for (const Pixel probe : scattered_pixels(reader_.grid().whole(), most_tries)) {
-    check_interrupt();
-    if (water.size() == wanted) break;
-    if ((reader_.read({probe.column, probe.row, 1, 1}).flags.front() & flag::masked) == 0) water.push_back(probe);
+  std::size_t tried = 0;
+  while (water.size() < wanted && tried < probes.size()) {
+    // As many as should be enough, by the share of water so far.
+    const std::size_t needed = (wanted - water.size()) * (tried + 1) / (water.size() + 1) + 1;
+    const std::span batch = std::span(probes).subspan(tried, std::min(needed, probes.size() - tried));
+    Rows order = all_rows(batch.size());
+    std::ranges::sort(order, {}, [&](std::size_t i) {
+      return std::pair(batch[i].row / storage.block_height, batch[i].column / storage.block_width);
+    });
+    std::vector<bool> is_water(batch.size());
+    for (const std::size_t i : order) {
+      check_interrupt();
+      is_water[i] = (reader_.read({batch[i].column, batch[i].row, 1, 1}).flags.front() & flag::masked) == 0;
+    }
+    for (std::size_t i = 0; i < batch.size() && water.size() < wanted; ++i) {
+      if (is_water[i]) water.push_back(batch[i]);
+    }
+    tried += batch.size();
   }
   return water;
 }

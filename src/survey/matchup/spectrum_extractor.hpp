@@ -35,6 +35,7 @@ class SpectrumExtractor {
   [[nodiscard]] std::vector<Pixel> scattered_water() const;
 
  private:
+  const Scene* scene_;
   [[nodiscard]] std::optional<Point> to_pixel(Point position) const;
   [[nodiscard]] ExtractionFailure explain_off_image(Point position) const;
 
