@@ -105,6 +105,11 @@ void choose_quantity(FileBands& file, const ImageProduct& product, const ImageOp
          "a band named {} can be Rrs above the surface, or ACOLITE's rrs below it, which is 1.8 times as large. If it "
          "is above, give {}. If it is ACOLITE's, put L2W in the file's name",
          example, option::rrs);
+  if (!best && product.mentions_rrs && !options.is_rrs)
+    file.warnings.push_back(message(Code::unknown_scale,
+                                    "its file's name mentions Rrs, but its bands are not named so, and are read as "
+                                    "reflectance. If they hold Rrs, give {}",
+                                    option::rrs));
   if (options.is_rrs && (best == BandQuantity::water_reflectance || best == BandQuantity::surface_reflectance))
     file.warnings.push_back(
         message(Code::unknown_scale, "its bands are named as reflectance, so {} is not applied to them", option::rrs));

@@ -2,6 +2,8 @@
 
 #include <gdal_priv.h>
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "raster/band_labels.hpp"
@@ -39,11 +41,17 @@ bool is_from_acolite(GDALDataset& dataset, const std::string& name) {
   return (maker != nullptr && casefold(maker).contains("acolite")) || name.contains("l2w") || name.contains("acolite");
 }
 
+bool mentions_rrs(std::string name) {
+  std::ranges::replace_if(name, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  return std::ranges::contains(split(name, ' '), "rrs");
+}
+
 }  // namespace
 
 ImageProduct product_of(GDALDataset& dataset, const Path& path) {
   const std::string name = casefold(path.stem().string());
-  ImageProduct product{.camera = landsat_camera(name), .is_acolite = is_from_acolite(dataset, name)};
+  ImageProduct product{
+      .camera = landsat_camera(name), .is_acolite = is_from_acolite(dataset, name), .mentions_rrs = mentions_rrs(name)};
   if (dataset.GetRasterCount() <= 2) product.label = label_in_name(path.stem().string());
   const char* factor = dataset.GetMetadataItem("reflectance_scale_factor", "ENVI");
   if (const auto divisor = factor ? parse_double(trim(factor)) : std::nullopt; divisor && *divisor > 0)

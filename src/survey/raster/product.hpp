@@ -16,6 +16,8 @@ struct ImageProduct {
   std::optional<QualityLayer> quality;
   Path metadata_file;
   bool is_acolite = false;
+  /// Anywhere in the file's name.
+  bool mentions_rrs = false;
 };
 
 /// Fails for a satellite's level 1, which is not reflectance at the surface.

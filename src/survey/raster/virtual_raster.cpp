@@ -342,10 +342,11 @@ std::vector<PixelQuality> VirtualRaster::read_quality(Window window) const {
   std::vector<PixelQuality> worst(window.size(), PixelQuality::clear);
   for (const Part& part : quality_parts_) {
     for (const BandInfo& band : part.file->described().bands) {
-      if (!band.quality) continue;
+      const std::optional<QualityLayer> layer = band.quality;
+      if (!layer) continue;
       const Matrix stored = read_part(part, window, {&band, 1});
       for (std::size_t i = 0; i < worst.size(); ++i)
-        worst[i] = std::max(worst[i], decode_quality(*band.quality, stored[i, 0]));
+        worst[i] = std::max(worst[i], decode_quality(*layer, stored[i, 0]));
     }
   }
   return worst;

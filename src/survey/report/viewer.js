@@ -18,7 +18,8 @@ const data = JSON.parse(byId("viewer-data").textContent ?? "");
 /** @type {[string, string][]} */
 const kinds = [["Has a value", "#cfe3ee"], ["Extrapolated", "#0072b2"], ["No image", ""], ["Not water", ""], ["Glint, foam or a boat", "#f0e442"],
   ["Shadow", "#222222"], ["Shore", "#999999"], ["Excluded", "#5d3a9b"], ["Cloud shadow", "#55606e"], ["Shallow", "#56b4e9"],
-  ["Cloud", "#c8d7f0"], ["Scum or floating plants", "#7cb518"], ["Rejected by the product", "#8c510a"], ["Unlike any sample, and looks higher", "#d55e00"],
+  ["Cloud", "#c8d7f0"], ["Scum or floating plants", "#7cb518"], ["Rejected by the product", "#8c510a"],
+  ["Unlike any sample, and looks higher", "#d55e00"],
   ["Unlike any sample, and looks lower", "#009e73"], ["Unlike any sample", "#cc79a7"], ["Saturated or undefined", "#e69f00"]];
 const withheld = "#ffb3de";
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#viewer canvas"));

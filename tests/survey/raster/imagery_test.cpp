@@ -238,6 +238,7 @@ TEST_CASE("a band file's name gives its quantity", "[raster]") {
     INFO(name);
     CHECK_THAT(pixel(Image(folder / name, {}), 1, 1, 1), near(0.05, 1e-4));
   }
+  CHECK_THAT(worded(Image(write_image(folder / "Rrs_of_june.tif", {}), {}).warnings()), ContainsSubstring("`rrs`"));
 }
 
 TEST_CASE("band files on slightly different grids line up on the ground", "[raster]") {
