@@ -9,17 +9,24 @@ trap 'rm -rf "$work"' EXIT
 top=$work/$name
 
 cmake --install "$build" --prefix "$top" --component program --strip >/dev/null
-mkdir -p "$top/lib" "$top/share/limno/bundled/licences"
-ldd "$build/bin/limno" | awk -v prefix="$prefix/" 'index($3, prefix) == 1 { print $3 }' | xargs -d '\n' cp --dereference -t "$top/lib"
+mkdir -p "$top/lib/gdalplugins" "$top/share/limno/bundled/licences"
+for plugin in gdal_JP2OpenJPEG gdal_netCDF ogr_XLS; do
+  [ -f "$prefix/lib/gdalplugins/$plugin.so" ] && continue
+  echo "$prefix lacks GDAL's plugin $plugin. Install environment.yml again." >&2
+  exit 1
+done
+cp --dereference "$prefix"/lib/gdalplugins/* "$top/lib/gdalplugins"
+ldd "$build/bin/limno" "$prefix"/lib/gdalplugins/*.so |
+  awk -v prefix="$prefix/" 'index($3, prefix) == 1 && !seen[$1]++ { print $3 }' | xargs -d '\n' cp --dereference -t "$top/lib"
 # shellcheck disable=SC2016 # The loader expands it.
 patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$top/bin/limno"
 # Some libraries name another by its whole path.
-for library in "$top"/lib/*; do
+for library in "$top"/lib/*.so* "$top"/lib/gdalplugins/*.so; do
   for needed in $(patchelf --print-needed "$library" | grep /); do
     patchelf --replace-needed "$needed" "$(patchelf --print-soname "$needed")" "$library"
   done
 done
-if ldd "$top/bin/limno" | grep -F -e "$prefix/" -e 'not found' >&2; then
+if ldd "$top/bin/limno" "$top"/lib/gdalplugins/*.so | grep -F -e "$prefix/" -e 'not found' >&2; then
   echo "The archive would lack the libraries above." >&2
   exit 1
 fi

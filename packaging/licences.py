@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 prefix, libraries, out = map(Path, sys.argv[1:])
-bundled = {f"lib/{path.name}" for path in libraries.iterdir()} | {"fonts/Ubuntu-R.ttf", "ssl/cacert.pem"}
+bundled = {f"lib/{path.relative_to(libraries)}" for path in libraries.rglob("*")}
+bundled |= {"fonts/Ubuntu-R.ttf", "ssl/cacert.pem"}
 headers_only = {"cli11", "cpp-httplib", "eigen", "indicators", "inja", "nlohmann_json", "tomlplusplus"}
 lines = []
 for record in sorted((prefix / "conda-meta").glob("*.json")):

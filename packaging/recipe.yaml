@@ -29,6 +29,9 @@ requirements:
   run:
     - libstdcxx >=15
     - libgcc >=15
+    - libgdal-jp2openjpeg
+    - libgdal-netcdf
+    - libgdal-xls
     - libxgboost 3.4.* cpu*
     - liblightgbm 4.7.* cpu*
     - libsvm 337.*
