@@ -13,7 +13,6 @@ dependencies:
   - libgdal-core=3.12
   - libgdal-jp2openjpeg
   - libgdal-netcdf
-  - libgdal-xls
   - libtiff
   - eigen=5.0
   - libxgboost=3.4.*=cpu*
@@ -29,7 +28,7 @@ dependencies:
   - tomlplusplus=3
   - inja=3.5
   - indicators=2
-  - uchardet
+  - freexl
   - libiconv
   - libutf8proc
   - icu

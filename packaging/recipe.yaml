@@ -11,7 +11,10 @@ requirements:
     - fmt
     - isa-l
     - libcurl
+    - freexl
+    - icu
     - libgdal-core
+    - libxml2-devel
     - libhwy
     - libiconv
     - libsqlite
@@ -24,11 +27,12 @@ requirements:
     - sqlitecpp
     - tbb-devel
     - tomlplusplus
-    - uchardet
     - zlib
   run:
     - libstdcxx >=15
     - libgcc >=15
+    - libgdal-jp2openjpeg
+    - libgdal-netcdf
     - libxgboost 3.4.* cpu*
     - liblightgbm 4.7.* cpu*
     - libsvm 337.*
@@ -39,7 +43,6 @@ requirements:
     - sqlitecpp
     - tomlplusplus 3.*
     - tzdata
-    - uchardet
 
 about:
   summary: Water-quality maps with honest errors, and checked grades from live sensors

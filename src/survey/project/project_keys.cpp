@@ -19,7 +19,7 @@ namespace {
 /// A key is its option's name, except where the project file gives several or says whose it is.
 std::string project_key(std::string_view name) {
   if (name == option::flight.name) return "name";
-  for (const Option& plural : {option::target, option::unit, option::column}) {
+  for (const Option& plural : {option::target, option::unit, option::column, option::code}) {
     if (name == plural.name) return fmt::format("{}s", name);
   }
   return std::string(name);
