@@ -136,6 +136,7 @@ std::vector<std::string> settings_of(const Project& project) {
   add("max_days", project.match.max_days);
   add("units", join(project.match.table.units));
   add("columns", join(project.match.table.names));
+  add("codes", join(project.match.table.codes));
   add("crs", project.match.table.crs);
   add("sheet", project.match.table.sheet);
   for (const auto& [name, limit] : project.limits) add("limits." + name, limit);

@@ -11,9 +11,11 @@
 #include "matchup/match.hpp"
 #include "model/model_file.hpp"
 #include "predict/predict.hpp"
+#include "predict/predict_file.hpp"
 #include "support/check.hpp"
 #include "support/folder.hpp"
 #include "support/simulated.hpp"
+#include "table/parts.hpp"
 #include "training/fit.hpp"
 
 namespace limno {
@@ -235,6 +237,22 @@ TEST_CASE("one flight's samples pull no other flight's map towards them", "[reci
   CHECK_THAT(at(35, 0), near(std::exp(std::sin(1.75)), 0.15));
   CHECK_THAT(at(95, 0), near(std::exp(std::sin(4.75)), 0.15));
   CHECK_THAT(at(35, 1), near(at(95, 1), 0.01));
+}
+
+TEST_CASE("a long table is predicted in parts as it is whole, though its first part leaves its dates open",
+          "[recipe]") {
+  Survey survey(2);
+  const Table matchups = read_table(survey.folder / "matchups.csv");
+  std::string rest;
+  for (const char* header : {"lon", "lat", "450", "560", "650", "730", "840"}) rest += "," + cell(matchups, 0, header);
+  std::string text = "date,lon,lat,450,560,650,730,840\n";
+  while (text.size() < 3 * usual_part_bytes) text += "10/05/2024" + rest + "\n";
+  const Path path = survey.folder.write("long.csv", text + "25/12/2024" + rest + "\n");
+  const PredictionCounts counts =
+      predict_file(RowPredictor(survey.result.model), path, {}, {}, survey.folder / "out.csv", {});
+  CHECK(counts.anchored == counts.rows - 1);
+  const bool is_same = survey.folder.read("out.csv") == to_csv(predicted_table(survey.result.model, read_table(path)));
+  CHECK(is_same);
 }
 
 }  // namespace limno
