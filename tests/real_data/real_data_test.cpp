@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "calibrate/calibrate.hpp"
+#include "calibrate/scans.hpp"
 #include "core/text.hpp"
 #include "grading/grade_table.hpp"
 #include "inspect/inspect.hpp"

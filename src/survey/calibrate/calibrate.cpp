@@ -104,7 +104,7 @@ CalibratedScans calibrate_scans(const ScanOptions& options, const Path& output, 
   Staging staging(output.parent_path(), scan_files(options, stations));
   const Path staged = staging.add(output.filename());
 
-  const Scan panel_reflectance = read_panel_reflectance(options.panel_reflectance);
+  const Curve panel_reflectance = read_panel_reflectance(options.panel_reflectance);
   CalibratedScans result{.file = output, .sky_factor = choose_sky_factor(options)};
   for (const Station& station : stations)
     result.spectra.push_back(above_water_rrs(station, panel_reflectance, result.sky_factor, job));

@@ -6,6 +6,7 @@
 #include <map>
 #include <numbers>
 
+#include "calibrate/scans.hpp"
 #include "core/error.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
@@ -16,6 +17,11 @@
 namespace limno {
 namespace {
 
+/// Waves and thin cloud move repeated scans by less than this share.
+constexpr double usual_scan_difference = 0.25;
+/// Scans that are this many times apart are of different things, and their mean is of neither.
+constexpr double most_scan_ratio = 3;
+
 std::vector<Scan> scans_in(const std::vector<Path>& files, const Station& station, std::string_view role) {
   std::vector<Scan> scans;
   for (const Path& file : files) scans.append_range(read_scans(file));
@@ -23,32 +29,51 @@ std::vector<Scan> scans_in(const std::vector<Path>& files, const Station& statio
   return scans;
 }
 
-/// Raw counts are divided by their integration time.
-std::vector<double> mean_of(const std::vector<Scan>& scans, const Scan& like, const Job& job) {
-  std::vector<double> sums(like.values.size());
-  const std::size_t green = nearest_band(like.wavelengths_nm, 560, {}).value_or(0);
-  std::vector<double> greens;
-  for (const Scan& scan : scans) {
-    if (scan.is_ratio)
-      fail_at(Code::bad_calibration, scan.source,
-              "it was already divided by a white reference. Export radiance or raw counts");
-    if (scan.wavelengths_nm != like.wavelengths_nm ||
-        scan.integration_ms.has_value() != like.integration_ms.has_value())
-      fail_at(Code::bad_calibration, scan.source,
-              "its wavelengths or its kind of values are not those of {}. Export all the scans alike", like.source);
-    const double time = scan.integration_ms.value_or(1);
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += scan.values[i] / time / static_cast<double>(scans.size());
-    greens.push_back(scan.values[green] / time);
+void require_alike(const Scan& scan, const Scan& like) {
+  if (scan.wavelengths_nm != like.wavelengths_nm)
+    fail_at(Code::bad_calibration, scan.source, "its wavelengths are not those of {}. Export all the scans alike",
+            like.source);
+  if (scan.unit != like.unit)
+    fail_at(Code::bad_calibration, scan.source, "it holds {}, but {} holds {}. Export all the scans as radiance",
+            scan.unit, like.source, like.unit);
+}
+
+void check_repeats(const std::vector<Scan>& scans, const Job& job) {
+  if (scans.size() < 2) return;
+  const std::size_t green = nearest_band(scans.front().wavelengths_nm, 560, {}).value_or(0);
+  const auto in_green = [&](const Scan& scan) { return scan.values[green]; };
+  const auto [darkest, brightest] = std::ranges::minmax_element(scans, {}, in_green);
+  if (in_green(*brightest) > most_scan_ratio * in_green(*darkest)) {
+    if (brightest->source == darkest->source)
+      fail_at(Code::bad_calibration, darkest->source,
+              "one of its columns is over {} times as bright as another, so they are not scans of one thing. Export "
+              "only the scans, without a reference or a reflectance",
+              most_scan_ratio);
+    fail_at(Code::bad_calibration, brightest->source,
+            "it is over {} times as bright as {}, so they are not scans of one thing. Leave out the wrong one",
+            most_scan_ratio, darkest->source);
   }
-  for (std::size_t s = 0; s < scans.size(); ++s) {
-    const double ratio = greens[s] / quantile(greens, 0.5);
-    if (std::abs(ratio - 1) > 0.25)
+  std::vector<double> greens;
+  std::ranges::transform(scans, std::back_inserter(greens), in_green);
+  const double median = quantile(greens, 0.5);
+  for (const Scan& scan : scans) {
+    const double ratio = in_green(scan) / median;
+    if (std::abs(ratio - 1) > usual_scan_difference)
       job.warn(message(
           Code::bad_calibration,
           "{} is {} times as bright as the other scans of its kind, as from glint or a cloud. Leave it out if so",
-          scans[s].source, rounded(ratio, 2)));
+          scan.source, rounded(ratio, 2)));
   }
-  return sums;
+}
+
+std::vector<double> mean_of(const std::vector<Scan>& scans, const Scan& like, const Job& job) {
+  std::vector<double> means(like.values.size());
+  for (const Scan& scan : scans) {
+    require_alike(scan, like);
+    for (std::size_t i = 0; i < means.size(); ++i) means[i] += scan.values[i] / static_cast<double>(scans.size());
+  }
+  check_repeats(scans, job);
+  return means;
 }
 
 void require_one_role_each(const Station& station) {
@@ -73,14 +98,14 @@ double sky_factor_for(std::optional<double> wind_m_s) {
   return *factor;
 }
 
-Scan read_panel_reflectance(const std::string& given) {
+Curve read_panel_reflectance(const std::string& given) {
   const bool is_percent = given.ends_with('%');
   const auto grey =
       parse_double(trim(given.substr(0, given.size() - (is_percent ? 1 : 0)))).transform([&](double level) {
         return is_percent ? level / 100 : level;
       });
-  Scan curve =
-      grey ? Scan{.source = "the panel's reflectance", .wavelengths_nm = {200, 20'000}, .values = {*grey, *grey}}
+  Curve curve =
+      grey ? Curve{.source = "the panel's reflectance", .wavelengths_nm = {200, 20'000}, .values = {*grey, *grey}}
            : read_curve(given, "reflectance refl 反射率");
   if (std::ranges::min(curve.values) <= 0 || std::ranges::max(curve.values) > 1.1)
     fail_at(Code::bad_calibration, curve.source,
@@ -88,7 +113,7 @@ Scan read_panel_reflectance(const std::string& given) {
   return curve;
 }
 
-FieldSpectrum above_water_rrs(const Station& station, const Scan& panel_reflectance, double sky_factor,
+FieldSpectrum above_water_rrs(const Station& station, const Curve& panel_reflectance, double sky_factor,
                               const Job& job) {
   require_one_role_each(station);
   const std::vector<Scan> of_water = scans_in(station.water, station, "water");
@@ -96,6 +121,10 @@ FieldSpectrum above_water_rrs(const Station& station, const Scan& panel_reflecta
   const std::vector<double> water = mean_of(of_water, first, job);
   const std::vector<double> sky = mean_of(scans_in(station.sky, station, "sky"), first, job);
   const std::vector<double> panel = mean_of(scans_in(station.panel, station, "panel"), first, job);
+  if (!first.ambiguous_date.empty())
+    job.warn(message_at(Code::ambiguous_date, first.source,
+                        "its date {} can be read in more than one way, so the station has none. Add it to the table",
+                        first.ambiguous_date));
   FieldSpectrum spectrum{.id = station.id, .date = first.date, .wavelengths_nm = first.wavelengths_nm};
   for (std::size_t i = 0; i < water.size(); ++i) {
     const double grey =

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "calibrate/curve.hpp"
+#include "calibrate/station.hpp"
+#include "core/date.hpp"
 #include "core/job.hpp"
-#include "table/scans.hpp"
 
 namespace limno {
 
@@ -10,17 +12,18 @@ namespace limno {
 double sky_factor_for(std::optional<double> wind_m_s);
 
 /// One number from 0 to 1, or a file of wavelengths and reflectances.
-Scan read_panel_reflectance(const std::string& given);
+Curve read_panel_reflectance(const std::string& given);
 
 struct FieldSpectrum {
   std::string id;
   std::optional<Date> date;
   std::vector<double> wavelengths_nm;
-  /// In 1/sr; NaN where the panel's reflectance is unknown or it gave no signal.
+  /// In 1/sr; NaN where the panel's reflectance is unknown, it gave no signal, or a scan has no value.
   std::vector<double> rrs;
 };
 
 /// Rrs = (water - sky factor × sky) × the panel's reflectance / (π × panel), each the mean of its scans.
-FieldSpectrum above_water_rrs(const Station& station, const Scan& panel_reflectance, double sky_factor, const Job& job);
+FieldSpectrum above_water_rrs(const Station& station, const Curve& panel_reflectance, double sky_factor,
+                              const Job& job);
 
 }  // namespace limno

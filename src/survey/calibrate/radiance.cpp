@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "calibrate/curve.hpp"
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
 #include "spectra/bands.hpp"
-#include "table/scans.hpp"
 
 namespace limno {
 namespace {
@@ -46,7 +46,7 @@ Levels from_frame(const Path& path, const Image& image, const ImageOptions& opti
 }
 
 Levels from_list(const Path& path, const Image& image) {
-  const Scan list = read_curve(path, "gain gains coefficient 增益");
+  const Curve list = read_curve(path, "gain gains coefficient 增益");
   Levels gains;
   for (const double nm : wavelengths_of(image.labelled_bands())) {
     const auto listed = find_band(list.wavelengths_nm, nm);

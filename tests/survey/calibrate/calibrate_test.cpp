@@ -119,7 +119,7 @@ TEST_CASE("a list of gains is read by its headers, however it is laid out", "[ca
   Folder folder;
   for (const char* text : {"560\t0.002\n650\t0.003\n", "wavelength,fwhm,gain\n560,6,0.002\n650,6,0.003\n",
                            "Gain (W/count);Band;Wavelength (µm)\n0,003;red;0,65\n0,002;green;0,56\n"}) {
-    const Scan curve = read_curve(folder.write("gains.csv", text), "gain");
+    const Curve curve = read_curve(folder.write("gains.csv", text), "gain");
     CHECK_THAT(curve.wavelengths_nm.at(0), near(560));
     CHECK(curve.values == std::vector{0.002, 0.003});
   }
