@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "core/toml_file.hpp"
 #include "core/toml_section.hpp"
 #include "standards/standard.hpp"
 #include "table/header.hpp"

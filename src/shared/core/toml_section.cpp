@@ -7,17 +7,6 @@
 
 namespace limno {
 
-toml::table read_toml(const Path& path) {
-  const std::string text = read_file(path, 1);
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    fail_at(Code::bad_setting, fmt::format("{}, line {}", shown(path), error.source().begin.line),
-            "this is not valid TOML ({}). Put text in quotation marks, use / in paths, and save the file as UTF-8",
-            error.description());
-  }
-}
-
 Section::Section(const toml::table& table, Path file, const std::string& known_keys)
     : table_(&table), file_(std::move(file)) {
   const std::vector<std::string> known = split(known_keys, ' ');

@@ -6,9 +6,6 @@
 
 namespace limno {
 
-/// A file of settings, of at most 1 MB.
-toml::table read_toml(const Path& path);
-
 /// One TOML table, read key by key. A misspelt key is an error, since ignoring "scael" would give a wrong map.
 class Section {
  public:

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "core/toml.hpp"
+#include "core/toml_file.hpp"
 #include "options/grading.hpp"
 #include "table/header.hpp"
 
@@ -175,14 +175,8 @@ std::vector<std::string> standard_names() {
 }
 
 Standard parse_standard(std::string_view toml, const std::string& name) {
-  return with_context(name, [&] {
-    try {
-      return read_standard(toml::parse(toml), name);
-    } catch (const toml::parse_error& error) {
-      fail_at(Code::bad_setting, fmt::format("line {}", error.source().begin.line), "{}. A standard is a TOML file",
-              error.description());
-    }
-  });
+  const toml::table table = parse_toml(toml, name);
+  return with_context(name, [&] { return read_standard(table, name); });
 }
 
 Standard load_standard(const std::string& name_or_path, const std::vector<std::string>& requested) {

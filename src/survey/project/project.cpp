@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "core/toml_file.hpp"
 #include "core/toml_section.hpp"
 #include "options/grading.hpp"
 #include "project/project_keys.hpp"
