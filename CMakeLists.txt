@@ -59,6 +59,10 @@ foreach(name latency throughput)
   target_link_libraries(limno_${name} PRIVATE limno_engine limno_table)
 endforeach()
 
+# scripts/fuzz.sh sets it.
+if(LIMNO_FUZZ_LIBRARY)
+  add_subdirectory(tests/fuzz)
+endif()
 
 if(LIMNO_TESTS)
   enable_testing()

@@ -2,20 +2,16 @@ find_package(Catch2 3 REQUIRED)
 include(Catch)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
-add_executable(limno_tests ${sources})
+add_executable(limno_tests ${sources} fuzz/targets.cpp)
 target_include_directories(limno_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(limno_tests PRIVATE limno_commands Catch2::Catch2WithMain GDAL::GDAL hwy::hwy nlohmann_json::nlohmann_json
-                                          ${xgboost_library} ${lightgbm_library} ${svm_library})
+                                          tomlplusplus::tomlplusplus ${xgboost_library} ${lightgbm_library} ${svm_library})
 target_compile_definitions(limno_tests PRIVATE LIMNO_PROGRAM="$<TARGET_FILE:limno>" LIMNO_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 # The work is in the libraries, so optimising the tests further would only slow the build.
 target_compile_options(limno_tests PRIVATE -Og)
 target_precompile_headers(limno_tests PRIVATE ${PROJECT_SOURCE_DIR}/cmake/common_headers.hpp support/check.hpp)
 add_dependencies(limno_tests limno)
 catch_discover_tests(limno_tests ADD_TAGS_AS_LABELS)
-
-add_executable(limno_fuzz fuzz/fuzz.cpp)
-target_link_libraries(limno_fuzz PRIVATE limno_monitor limno_masks)
-add_test(NAME "mutated inputs are read or refused, and break no parser" COMMAND limno_fuzz ${CMAKE_CURRENT_SOURCE_DIR}/stored 300)
 
 file(GLOB node_tests CONFIGURE_DEPENDS node/*.test.js)
 set(quick_node_tests http mqtt)

@@ -53,6 +53,9 @@ JsonOut write_class_inputs(const std::vector<Input>& inputs);
 JsonOut write_classifier(const Classifier& classifier);
 Classifier read_classifier(const JsonIn& json);
 
+/// Of a file without its own `checksum`.
+std::string checksum_of(const JsonIn& json);
+
 /// Turns a file of an earlier format into the current one.
 void migrate(JsonIn& json, std::uint32_t version);
 

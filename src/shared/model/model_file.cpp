@@ -128,7 +128,7 @@ std::string sealed(const JsonOut& content) {
   JsonOut json{
       {"format", format_name}, {"version", model_format_version}, {"written_by", fmt::format("limno {}", version())}};
   json.update(content);
-  json["checksum"] = Checksum(JsonIn::parse(dump(json))).text();
+  json["checksum"] = checksum_of(JsonIn::parse(dump(json)));
   std::string text = lay_out(json);
   // A model that could not be read back is no model.
   if (text.size() > max_model_mb * 1'000'000)
@@ -149,6 +149,8 @@ Model require_regression(AnyModel model) {
 }
 
 }  // namespace
+
+std::string checksum_of(const JsonIn& json) { return Checksum(json).text(); }
 
 JsonOut write_inputs(const std::vector<Input>& inputs) {
   JsonOut list = JsonOut::array();
@@ -205,7 +207,7 @@ AnyModel parse_any_model(std::string_view json_text) {
     if (stored_version <= model_format_version) {
       const auto stored_checksum = json.at("checksum").get<std::string>();
       json.erase("checksum");
-      if (Checksum(json).text() != stored_checksum) fail(Code::damaged_file, "its contents do not match its checksum");
+      if (checksum_of(json) != stored_checksum) fail(Code::damaged_file, "its contents do not match its checksum");
       migrate(json, stored_version);
       return json.contains("classes") ? AnyModel(read_classifier(json)) : read_model(json);
     }
