@@ -46,7 +46,8 @@ Preprocessing PreprocessingChanges::over(const Preprocessing& base) const {
           .lighting = lighting.value_or(base.lighting),
           .calibration = calibration.value_or(base.calibration),
           .resolution_m = resolution_m.value_or(base.resolution_m),
-          .to_camera = to_camera.empty() ? base.to_camera : find_camera(to_camera).name()};
+          .to_camera = to_camera.empty() ? base.to_camera : find_camera(to_camera).name(),
+          .is_relative = base.is_relative};
 }
 
 PreprocessingChanges preprocessing_from(const Arguments& arguments) {
@@ -73,6 +74,7 @@ std::string steps_text(const Preprocessing& preprocessing) {
   });
   if (preprocessing.resolution_m > 0) steps.push_back(fmt::format("resolution={}", preprocessing.resolution_m));
   if (!preprocessing.to_camera.empty()) steps.push_back("to_camera=" + preprocessing.to_camera);
+  if (preprocessing.is_relative) steps.emplace_back(relative_step);
   return join(steps, ";");
 }
 
@@ -91,6 +93,8 @@ Preprocessing with_steps(Preprocessing preprocessing, std::string_view text) {
       preprocessing.resolution_m = length;
     } else if (key == "to_camera" && std::ranges::contains(camera_names(), value)) {
       preprocessing.to_camera = value;
+    } else if (step == relative_step) {
+      preprocessing.is_relative = true;
     } else if (!step.empty() && !set_choice(preprocessing, key, value)) {
       fail(Code::bad_value, "\"{}\" is not a step of preparation that limno knows", step.substr(0, 60));
     }

@@ -42,6 +42,8 @@ struct Preprocessing {
   double resolution_m = 0;
   /// Narrow bands are convolved to this camera's; empty for none.
   std::string to_camera;
+  /// Some of the spectra are reflectance times an unknown factor, as from a DJI camera without a panel.
+  bool is_relative = false;
 
   [[nodiscard]] bool corrects_glint() const { return glint >= Glint::hedley; }
   bool operator==(const Preprocessing&) const = default;
@@ -69,6 +71,9 @@ inline constexpr std::array preprocessing_options{option::ndwi,        option::s
                                                   option::calibration, option::resolution, option::to_camera};
 
 PreprocessingChanges preprocessing_from(const Arguments& arguments);
+
+/// The step that stands for `is_relative`.
+inline constexpr std::string_view relative_step = "reflectance=relative";
 
 /// "glint=hedley;shore=2": whatever differs from the defaults, other than the radius and NDWI.
 std::string steps_text(const Preprocessing& preprocessing);

@@ -227,6 +227,11 @@ std::expected<ModelSelection, Message> select_model_with_skill(const MapTask& ta
                                       "its values are only relative, so only a model that learned from its own samples "
                                       "can map it. Sample it, or make the mosaic again with a panel"));
   }
+  if (!selection.flight && task.model->preprocessing.is_relative) {
+    return std::unexpected(message_at(Code::unknown_scale, input.name(),
+                                      "the model learned from a mosaic whose values are only relative, so it can map "
+                                      "only its own flights. Sample this one, or make that mosaic again with a panel"));
+  }
   if (selection.submodel->validation.verdict == Verdict::no_skill && !options.force)
     return std::unexpected(refuse_no_skill(*task.model, selection));
   if (!selection.flight && input.scene.preprocessing().calibration == Correcting::correct)

@@ -103,6 +103,12 @@ std::optional<std::size_t> check_users_flight(const Model& model, const MapOptio
         "the image is dated {}, but the flight {} was sampled on {}. Correct {}, or leave it out to map a new flight",
         iso(*date), options.flight, iso(flight.dates.front()), option::flight);
   }
+  if (image.is_relative() || model.preprocessing.is_relative) {
+    fail_at(Code::unknown_scale, image.name(),
+            "it does not show the spectra of the samples of {}, and one of the two has only relative values. Match the "
+            "samples on this image, and fit again",
+            options.flight);
+  }
   warnings.push_back(message(
       Code::unknown_flight,
       "{} does not show the very spectra of the samples of {}. The map and its errors hold only if it is that flight",

@@ -65,6 +65,7 @@ MatchedFlight open_flight(const Flight& given, const MatchOptions& options, cons
     flight.wavelengths_nm = wavelengths_of(scene.image().spectral_bands());
     flight.grid = scene.grid();
     flight.scum_ha = scum_hectares(scene);
+    flight.is_relative = scene.image().is_relative();
     look(scene, flight);
   });
   if (!opened) {
@@ -294,13 +295,15 @@ MatchOptions allowing_for_positions(MatchOptions options) {
   return options;
 }
 
-/// A quantile is recorded only if some flight's footprints used it.
+/// A quantile is recorded only if some flight's footprints used it, and relative values if some sample has them.
 Preprocessing as_applied(const Preprocessing& asked, std::span<const MatchedFlight> flights) {
   const auto uses_it = [&](const MatchedFlight& flight) {
     return flight.samples > 0 && footprint_quantile(asked, flight.grid.pixel) == asked.quantile;
   };
   Preprocessing applied = asked;
   if (std::ranges::none_of(flights, uses_it)) applied.quantile = median_quantile;
+  applied.is_relative = std::ranges::any_of(
+      flights, [](const MatchedFlight& flight) { return flight.samples > 0 && flight.is_relative; });
   return applied;
 }
 

@@ -51,6 +51,7 @@ struct MatchedFlight {
   Grid grid{.placement = Placement{Crs::none()}};
   std::size_t samples = 0;
   double scum_ha = 0;
+  bool is_relative = false;
   LevelFactors factors;
   std::optional<Message> failure;
 };

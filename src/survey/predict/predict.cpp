@@ -3,11 +3,29 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/error.hpp"
 #include "samples/convolve_table.hpp"
 #include "samples/feature_choice.hpp"
+#include "samples/matchup_schema.hpp"
 
 namespace limno {
 namespace {
+
+/// Relative values have an unknown factor, so they mean nothing to a model of true reflectance, or the reverse.
+void require_same_scale(const Model& model, const Table& table, const Columns& columns) {
+  const auto column = columns.find(steps_column);
+  const bool is_relative = column && std::ranges::any_of(table.records, [&](const Record& record) {
+                             return record.cells[*column].contains(relative_step);
+                           });
+  if (is_relative && !model.preprocessing.is_relative)
+    fail_at(Code::unknown_scale, table.source,
+            "its spectra are from a mosaic whose values are only relative, and the model's are not. Make the mosaic "
+            "again with a panel");
+  if (!is_relative && model.preprocessing.is_relative)
+    fail_at(Code::unknown_scale, table.source,
+            "the model learned from a mosaic whose values are only relative, and these spectra are not from one. Make "
+            "the mosaic again with a panel");
+}
 
 PredictResult predict_records(const RowPredictor& predictor, const Table& table, const Columns& columns,
                               const PredictOptions& options, const Job& job) {
@@ -31,6 +49,7 @@ PredictResult predict_records(const RowPredictor& predictor, const Table& table,
 }  // namespace
 
 Rows find_inputs(const Model& model, const Table& table, const Columns& columns) {
+  require_same_scale(model, table, columns);
   Rows sources;
   for (const Input& input : model.inputs) {
     const std::optional<std::size_t> column = find_input(table, columns, input);

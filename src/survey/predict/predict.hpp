@@ -11,7 +11,7 @@ struct PredictOptions {
   std::optional<double> limit;
 };
 
-/// The column of each of a model's inputs.
+/// The column of each of a model's inputs. Fails if the spectra of only one of the two are relative.
 Rows find_inputs(const Model& model, const Table& table, const Columns& columns);
 
 PredictResult predict_table(const RowPredictor& predictor, const Table& table, const Columns& columns,

@@ -64,18 +64,22 @@ std::optional<double> read_setting(const Table& table, const Columns& columns, c
   return value_in(records.front());
 }
 
-std::string read_steps(const Table& table, const Columns& columns, const Rows& records) {
+/// `footprint` with the steps that the samples share. One sample with relative values makes the whole relative.
+Preprocessing read_steps(const Table& table, const Columns& columns, const Rows& records,
+                         const Preprocessing& footprint) {
   const auto column = columns.find(steps_column);
-  if (!column || records.empty()) return "";
-  const std::string& first = table.records[records.front()].cells[*column];
+  if (!column || records.empty()) return footprint;
+  Preprocessing shared = with_steps(footprint, table.records[records.front()].cells[*column]);
   for (const std::size_t record : records) {
-    if (table.records[record].cells[*column] != first)
+    Preprocessing own = with_steps(footprint, table.records[record].cells[*column]);
+    shared.is_relative = own.is_relative = shared.is_relative || own.is_relative;
+    if (own != shared)
       fail(Code::mismatched_inputs,
            "{} differs between the samples, and a model has one way of preparing spectra. Match every flight with the "
            "same settings",
            steps_column);
   }
-  return first;
+  return shared;
 }
 
 TableSamples samples_from_convolved(const Table& table, const Columns& columns, FitOptions options, const Job& job) {
@@ -199,7 +203,7 @@ Preprocessing read_preprocessing(const Table& table, const Columns& columns, con
   const Preprocessing footprint{
       .radius_m = std::max(0.0, read_setting(table, columns, radius_column, records).value_or(0)),
       .ndwi_min = read_setting(table, columns, ndwi_column, records)};
-  return with_context(table.source, [&] { return with_steps(footprint, read_steps(table, columns, records)); });
+  return with_context(table.source, [&] { return read_steps(table, columns, records, footprint); });
 }
 
 void read_level_factors(const Table& table, const Columns& columns, TableSamples& samples) {
