@@ -34,6 +34,13 @@ inline constexpr Option card_flight{.name = "card_flight",
                                     .most = 100'000,
                                     .when_absent = "the longest",
                                     .group = "Frames"};
+inline constexpr std::array<std::string_view, 2> light_sensor_names{"trust", "ignore"};
+inline constexpr Option light_sensor{
+    .name = "light_sensor",
+    .type = Option::Type::choice,
+    .help = "Trust a light sensor that reads as dark as if it were covered, or ignore it",
+    .choices = light_sensor_names,
+    .group = "Frames"};
 inline constexpr Option panel{.name = "panel",
                               .placeholder = "NAME:X,Y,...",
                               .help = "A capture that shows a panel, and the panel's corners in its pixels",

@@ -3,6 +3,7 @@
 
 #include "core/text.hpp"
 #include "frames/frame.hpp"
+#include "frames/fresnel.hpp"
 #include "frames/sun.hpp"
 
 namespace limno {
@@ -70,11 +71,7 @@ double diffuser_transmission(double angle) {
     const double from = indices.at(layer);
     const double into = indices.at(layer + 1);
     angle = std::asin(std::sin(angle) / from);
-    const double incoming = std::cos(angle);
-    const double refracted = std::sqrt(1 - std::pow(from / into * std::sin(angle), 2));
-    const double across = (from * incoming - into * refracted) / (from * incoming + into * refracted);
-    const double along = (from * refracted - into * incoming) / (from * refracted + into * incoming);
-    transmission *= 1 - (across * across + along * along) / 2;
+    transmission *= 1 - fresnel_reflectance(std::cos(angle), from, into);
   }
   return transmission;
 }

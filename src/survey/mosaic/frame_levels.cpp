@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numeric>
 #include <ranges>
-#include <utility>
 
 #include "core/interrupt.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
+#include "mosaic/tie_points.hpp"
 #include "spectra/bands.hpp"
 
 namespace limno {
@@ -30,7 +30,6 @@ constexpr double view_deviation = 0.08;
 /// A view that is this far from the others counts half.
 constexpr double outlying = 0.06;
 
-constexpr double points_across_picture = 16;
 constexpr float least_reflectance = 0.001F;
 
 std::array<float, flat_terms> flat_field_terms(float x, float y) {
@@ -53,29 +52,6 @@ double log_gain(const std::vector<double>& parameters, std::size_t capture,
   return sum;
 }
 
-struct TieView {
-  std::pair<long, long> point;
-  std::size_t capture = 0;
-  View view;
-};
-
-/// A capture's views of the points of a lattice.
-std::vector<TieView> tie_views(const PlacedFlight& flight, const BlockStore& store, std::size_t capture,
-                               double spacing_m) {
-  const Viewer viewer(flight, capture, store);
-  const std::array corners = flight.footprint(capture);
-  const auto [west, east] = std::ranges::minmax(corners, {}, &Point::x);
-  const auto [south, north] = std::ranges::minmax(corners, {}, &Point::y);
-  std::vector<TieView> views;
-  for (long row = std::lround(south.y / spacing_m); row <= std::lround(north.y / spacing_m); ++row) {
-    for (long column = std::lround(west.x / spacing_m); column <= std::lround(east.x / spacing_m); ++column) {
-      const auto view = viewer.at({static_cast<double>(column) * spacing_m, static_cast<double>(row) * spacing_m});
-      if (view && view->weight > 0) views.push_back({{row, column}, capture, *view});
-    }
-  }
-  return views;
-}
-
 struct FitStage {
   /// The first round starts far from the answer, and so is lenient with outliers.
   bool is_robust = false;
@@ -85,11 +61,9 @@ struct FitStage {
 /// One band's problem, linearised at some parameters.
 class Linearised {
  public:
-  /// The views of one point are together, and `starts` has where each point's begin and the last one's end.
-  Linearised(std::span<const TieView> views, const Rows& starts, std::size_t band,
-             const std::vector<double>& parameters, FitStage stage)
-      : views_(views), starts_(&starts) {
-    for (const auto& [point, capture, view] : views) {
+  Linearised(const TiePoints& ties, std::size_t band, const std::vector<double>& parameters, FitStage stage)
+      : views_(ties.views), starts_(&ties.starts) {
+    for (const auto& [point, capture, view] : views_) {
       const auto flat = flat_field_terms(view.across, view.down);
       const double levelled = view.reflectance.at(band) * std::exp(-log_gain(parameters, capture, flat));
       const double water = levelled - parameters[glint_term] * glint_shape(view.sparkle);
@@ -197,25 +171,11 @@ void improve(const Linearised& problem, const std::vector<double>& precisions, s
 }  // namespace
 
 FrameLevels::FrameLevels(const PlacedFlight& flight, const BlockStore& store, const std::vector<bool>& is_lost) {
-  const std::size_t captures = flight.poses.size();
-  const double spacing_m =
-      flight.pixel_m * flight.shots.flight.front().first().lens.frame.width / points_across_picture;
-  std::vector<std::vector<TieView>> by_capture(captures);
-  parallel_for(captures, [&](std::size_t capture) {
-    if (!is_lost[capture]) by_capture[capture] = tie_views(flight, store, capture, spacing_m);
-  });
-  std::vector<TieView> views;
-  for (std::vector<TieView>& own : by_capture) views.append_range(std::exchange(own, {}));
-  std::ranges::stable_sort(views, {}, &TieView::point);
-  Rows starts{0};
-  for (std::size_t i = 1; i <= views.size(); ++i) {
-    if (i == views.size() || views[i].point != views[i - 1].point) starts.push_back(i);
-  }
-
-  const double of_gains = flight.daylight.follows_cloud ? gain_deviation : gain_deviation_without_sensor;
-  std::vector<double> precisions(shared_terms + captures, 1 / (of_gains * of_gains));
-  std::ranges::transform(term_deviations, precisions.begin(),
-                         [](double deviation) { return 1 / (deviation * deviation); });
+  const TiePoints ties = find_tie_points(flight, store, is_lost);
+  std::vector<double> precisions(term_deviations.begin(), term_deviations.end());
+  for (const CaptureLight& light : flight.daylight.captures)
+    precisions.push_back(light.is_measured ? gain_deviation : gain_deviation_without_sensor);
+  for (double& value : precisions) value = 1 / (value * value);
   parameters_.assign(flight.wavelengths_nm().size(), std::vector<double>(precisions.size()));
   // Glint is white, and shows best in near-infrared, so that band's amount holds for the others.
   const std::size_t nir = nearest_band(flight.wavelengths_nm(), 840, {}).value_or(0);
@@ -225,8 +185,7 @@ FrameLevels::FrameLevels(const PlacedFlight& flight, const BlockStore& store, co
     for (int round = 0; round < rounds; ++round) {
       check_interrupt();
       own[glint_term] = parameters_[nir][glint_term];
-      improve(Linearised(views, starts, band, own, {.is_robust = round > 0, .fits_glint = band == nir}), precisions,
-              own);
+      improve(Linearised(ties, band, own, {.is_robust = round > 0, .fits_glint = band == nir}), precisions, own);
       own[glint_term] = std::clamp(parameters_[nir][glint_term], 0.0, 1.0);
     }
   };

@@ -14,7 +14,7 @@ namespace limno {
 
 class FrameLevels {
  public:
-  /// `is_lost` marks the captures that could not be read.
+  /// `is_lost` marks the captures that are left out.
   FrameLevels(const PlacedFlight& flight, const BlockStore& store, const std::vector<bool>& is_lost);
 
   void correct(std::size_t capture, View& view) const;

@@ -45,14 +45,59 @@ std::vector<std::optional<double>> tracks_of(const std::vector<Capture>& flight)
   return tracks;
 }
 
+/// The direction of a capture's glint, clockwise from the top of its picture, if it has glint on one side.
+std::optional<double> glint_direction(const Capture& capture, std::span<const float> irradiance) {
+  constexpr int side = 32;
+  /// The sparkle's centre must be this far from the picture's, as a share of its half-height.
+  constexpr double least_offset = 0.2;
+  constexpr double least_sparkle = 0.1;
+  constexpr double longest_nm = 900;
+  const auto is_near_infrared = [](const RawFrame& frame) { return frame.wavelength_nm < longest_nm; };
+  const RawFrame& frame = *std::ranges::max_element(
+      capture.frames, {}, [&](const RawFrame& one) { return is_near_infrared(one) ? one.wavelength_nm : 0; });
+  const Window grid = blocks_of(frame.lens.frame, side);
+  const std::vector<PixelBlock> blocks = summarise_blocks(frame, read_counts(frame), side);
+  std::vector<double> levels;
+  for (const PixelBlock block : blocks) {
+    if (!std::isnan(block.level)) levels.push_back(block.level);
+  }
+  if (levels.empty()) return std::nullopt;
+  // Over water alone, near-infrared is dark and even beneath the sparkle. Land would pull the centre its own way.
+  constexpr double most_unevenness = 2.5;
+  constexpr double brightest_water = 0.08;
+  const double usual = quantile(levels, 0.5);
+  const bool is_bright = std::numbers::pi * usual / irradiance[&frame - capture.frames.data()] > brightest_water;
+  if (is_bright || quantile(levels, 0.9) > most_unevenness * usual) return std::nullopt;
+
+  // A circle, so that the frame's shape does not favour its corners.
+  const double radius = std::min(grid.width, grid.height) / 2.0;
+  std::complex<double> moment;
+  double total = 0;
+  double count = 0;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    const Pixel at = grid.pixel_at(i);
+    const std::complex place((grid.height / 2.0 - at.row - 0.5) / radius,
+                             (at.column + 0.5 - grid.width / 2.0) / radius);
+    if (std::abs(place) > 1) continue;
+    const double sparkle = std::clamp(blocks[i].excess / usual, 0.0, 5.0);
+    moment += sparkle * place;
+    total += sparkle;
+    ++count;
+  }
+  if (!(total > least_sparkle * count && std::abs(moment) > least_offset * total)) return std::nullopt;
+  return std::arg(moment);
+}
+
 /// What to add to `bases` for the headings that the glint shows, if the captures agree on it.
-std::optional<double> mounting_by_glint(const std::vector<Capture>& flight, std::span<const double> bases) {
+std::optional<double> mounting_by_glint(const std::vector<Capture>& flight, const Matrix& irradiance,
+                                        std::span<const double> bases) {
   const std::size_t count = std::min(flight.size(), most_captures_for_glint);
   std::vector<std::complex<double>> votes(count);
   parallel_for(count, [&](std::size_t vote) {
     const std::size_t i = vote * flight.size() / count;
     const RawFrame& frame = flight[i].first();
-    const std::optional<double> direction = attempt([&] { return glint_direction(flight[i]); }).value_or(std::nullopt);
+    const std::optional<double> direction =
+        attempt([&] { return glint_direction(flight[i], irradiance.row(i)); }).value_or(std::nullopt);
     if (direction)
       votes[vote] =
           std::polar(1.0, sun_position(frame.time, frame.degrees.value_or(Point())).azimuth - *direction - bases[i]);
@@ -62,6 +107,10 @@ std::optional<double> mounting_by_glint(const std::vector<Capture>& flight, std:
   if (votes.size() < std::min(3UZ, count) || std::abs(sum) < least_agreement * static_cast<double>(votes.size()))
     return std::nullopt;
   return std::arg(sum);
+}
+
+bool has_compass(const std::vector<Capture>& flight) {
+  return std::ranges::any_of(flight, [](const Capture& one) { return one.first().attitude.has_value(); });
 }
 
 /// A capture without a direction takes the last one before it.
@@ -92,55 +141,17 @@ bool follow_tracks(const std::vector<std::optional<double>>& tracks, std::vector
 
 }  // namespace
 
-std::optional<double> glint_direction(const Capture& capture) {
-  constexpr int side = 32;
-  /// The sparkle's centre must be this far from the picture's, as a share of its half-height.
-  constexpr double least_offset = 0.2;
-  constexpr double least_sparkle = 0.1;
-  constexpr double longest_nm = 900;
-  const auto is_near_infrared = [](const RawFrame& frame) { return frame.wavelength_nm < longest_nm; };
-  const RawFrame& frame = *std::ranges::max_element(
-      capture.frames, {}, [&](const RawFrame& one) { return is_near_infrared(one) ? one.wavelength_nm : 0; });
-  const Window grid = blocks_of(frame.lens.frame, side);
-  const std::vector<PixelBlock> blocks = summarise_blocks(frame, read_counts(frame), side);
-  std::vector<double> levels;
-  for (const PixelBlock block : blocks) {
-    if (!std::isnan(block.level)) levels.push_back(block.level);
-  }
-  if (levels.empty()) return std::nullopt;
-  // Over water alone, near-infrared is dark and even beneath the sparkle. Land would pull the centre its own way.
-  constexpr double most_unevenness = 2.5;
-  const double usual = quantile(levels, 0.5);
-  const bool is_bright = frame.irradiance && std::numbers::pi * usual / *frame.irradiance > 0.08;
-  if (is_bright || quantile(levels, 0.9) > most_unevenness * usual) return std::nullopt;
-
-  // A circle, so that the frame's shape does not favour its corners.
-  const double radius = std::min(grid.width, grid.height) / 2.0;
-  std::complex<double> moment;
-  double total = 0;
-  double count = 0;
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    const Pixel at = grid.pixel_at(i);
-    const std::complex place((grid.height / 2.0 - at.row - 0.5) / radius,
-                             (at.column + 0.5 - grid.width / 2.0) / radius);
-    if (std::abs(place) > 1) continue;
-    const double sparkle = std::clamp(blocks[i].excess / usual, 0.0, 5.0);
-    moment += sparkle * place;
-    total += sparkle;
-    ++count;
-  }
-  if (!(total > least_sparkle * count && std::abs(moment) > least_offset * total)) return std::nullopt;
-  return std::arg(moment);
-}
-
-Headings find_headings(const std::vector<Capture>& flight, std::optional<double> mount_degrees) {
-  Headings headings;
-  const std::vector<std::optional<double>> tracks = tracks_of(flight);
+std::vector<double> tagged_headings(const std::vector<Capture>& flight) {
+  if (!has_compass(flight)) return filled(tracks_of(flight));
   std::vector<std::optional<double>> compass;
   for (const Capture& one : flight)
     compass.push_back(one.first().attitude.transform([](Attitude attitude) { return attitude.yaw; }));
-  const bool has_compass = std::ranges::any_of(compass, [](auto yaw) { return yaw.has_value(); });
-  headings.values = filled(has_compass ? compass : tracks);
+  return filled(compass);
+}
+
+Headings find_headings(const std::vector<Capture>& flight, const Matrix& irradiance,
+                       std::optional<double> mount_degrees) {
+  Headings headings{.values = tagged_headings(flight)};
   if (flight.front().first().has_gimbal)
     return {headings.values, 3 * radians_in_degree, 1 * radians_in_degree, "the gimbal", {}};
 
@@ -149,19 +160,19 @@ Headings find_headings(const std::vector<Capture>& flight, std::optional<double>
   headings.source = "the mounting that was given";
   std::optional<double> mounting = mount_degrees.transform([](double degrees) { return degrees * radians_in_degree; });
   if (!mounting) {
-    mounting = mounting_by_glint(flight, headings.values);
+    mounting = mounting_by_glint(flight, irradiance, headings.values);
     headings.source = "the glint";
   }
   for (double& heading : headings.values) heading += mounting.value_or(0);
   if (!mounting) {
-    headings.source = has_compass ? "the light sensor" : "the track";
+    headings.source = has_compass(flight) ? "the light sensor" : "the track";
     headings.error = quarter_turn;
     headings.warnings.push_back(message(Code::unknown_crs,
                                         "no glint shows how the camera is mounted, so the top of the picture is taken "
                                         "to be the heading of {}. If the shore does not line up, give {}",
                                         headings.source, option::mount));
   }
-  if (has_compass && follow_tracks(tracks, headings.values) && mounting) {
+  if (has_compass(flight) && follow_tracks(tracks_of(flight), headings.values) && mounting) {
     headings.source += " and the track";
     headings.error = 7 * radians_in_degree;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/matrix.hpp"
 #include "mosaic/shots.hpp"
 
 namespace limno {
@@ -15,12 +16,13 @@ struct Headings {
   std::vector<Message> warnings;
 };
 
-/// The direction of a capture's glint, clockwise from the top of its picture, if it has glint on one side.
-std::optional<double> glint_direction(const Capture& capture);
+/// Each capture's heading by its tags, or without them by its track. All may be off by the camera's mounting.
+std::vector<double> tagged_headings(const std::vector<Capture>& flight);
 
 /// A MicaSense's tags describe its light sensor, which may be mounted at any angle and whose compass drifts. Glint lies
 /// towards the sun, which gives the mounting; and a drone flies along one of its own axes, which gives the heading on a
-/// straight line.
-Headings find_headings(const std::vector<Capture>& flight, std::optional<double> mount_degrees);
+/// straight line. `irradiance`, by capture and band, tells glint on water from bright land.
+Headings find_headings(const std::vector<Capture>& flight, const Matrix& irradiance,
+                       std::optional<double> mount_degrees);
 
 }  // namespace limno

@@ -43,6 +43,8 @@ MosaicOptions mosaic_options_from(const Arguments& arguments) {
     options.flight = arguments.number_or_default<std::size_t>(option::card_flight);
   if (arguments.has(option::panel) || arguments.has(option::panel_albedo))
     options.panel = parse_panel(arguments.text(option::panel), arguments.text(option::panel_albedo));
+  options.light_sensor =
+      arguments.choice(option::light_sensor, {SensorUse::trust, SensorUse::ignore}).value_or(SensorUse::check);
   return options;
 }
 

@@ -19,6 +19,8 @@ struct UserPanel {
   std::vector<double> reflectances;
 };
 
+enum class SensorUse { check, trust, ignore };
+
 struct MosaicOptions {
   std::vector<Path> folders;
   /// On the frames' own GPS scale.
@@ -29,11 +31,12 @@ struct MosaicOptions {
   /// From 1, in order of time.
   std::optional<std::size_t> flight;
   std::optional<UserPanel> panel;
+  SensorUse light_sensor = SensorUse::check;
 };
 
 /// What `mosaic`, `inspect` and a project's flight share.
-inline constexpr std::array card_options{option::water_level, option::mount, option::card_flight, option::panel,
-                                         option::panel_albedo};
+inline constexpr std::array card_options{option::water_level, option::mount,        option::card_flight,
+                                         option::panel,       option::panel_albedo, option::light_sensor};
 
 /// Leaves the folders and the resolution alone.
 MosaicOptions mosaic_options_from(const Arguments& arguments);

@@ -106,8 +106,8 @@ PlacedFlight place_flight(const MosaicOptions& options, const Job& job) {
   return with_context(options.folders.front().string(), [&] {
     PlacedFlight flight{.shots = sort_shots(std::move(card), options)};
     const std::vector<Capture>& captures = flight.shots.flight;
-    flight.headings = find_headings(captures, options.mount_degrees);
-    flight.daylight = measure_daylight(flight.shots, flight.headings.values);
+    flight.daylight = measure_daylight(flight.shots, tagged_headings(captures), options.light_sensor);
+    flight.headings = find_headings(captures, flight.daylight.irradiance, options.mount_degrees);
     flight.crs = utm_zone_of(captures.front().first().degrees.value_or(Point()));
     const Reprojection to_map(Crs::wgs84(), flight.crs);
     for (std::size_t i = 0; i < captures.size(); ++i)

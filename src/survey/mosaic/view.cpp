@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "frames/fresnel.hpp"
 #include "spectra/bands.hpp"
 
 namespace limno {
@@ -15,15 +16,7 @@ constexpr float most_sparkle = 0.035F;
 /// Land is this bright in near-infrared, and this many times as bright as in green, beneath any sparkle.
 constexpr float least_land_nir = 0.06F;
 constexpr float land_nir_to_green = 1.15F;
-
-/// Fresnel's reflectance of calm water for unpolarised light, by the cosine of the angle from the vertical.
-double surface_reflectance(double incoming) {
-  constexpr double index = 1.34;
-  const double refracted = std::sqrt(1 - (1 - incoming * incoming) / (index * index));
-  const double across = (incoming - index * refracted) / (incoming + index * refracted);
-  const double along = (index * incoming - refracted) / (index * incoming + refracted);
-  return (across * across + along * along) / 2;
-}
+constexpr double water_refractive_index = 1.34;
 
 }  // namespace
 
@@ -53,12 +46,13 @@ std::optional<View> Viewer::at(Point point) const {
     view.sparkle += block->excess * to_reflectance_[band] / static_cast<float>(bands);
   }
   if (std::isnan(std::ranges::fold_left(view.reflectance, 0.0F, std::plus()))) return view;
+  view.green_with_sky = view.reflectance[green_];
   const float nir = view.reflectance[nir_];
   const bool is_land = nir > least_land_nir && nir > land_nir_to_green * view.reflectance[green_] && view.sparkle < nir;
   view.is_land = is_land;
   view.sparkle = is_land ? 0 : std::max(0.0F, view.sparkle);
   if (!is_land) {
-    const double reflected = surface_reflectance(pose.steepness_at(point));
+    const double reflected = fresnel_reflectance(pose.steepness_at(point), 1, water_refractive_index);
     for (std::size_t band = 0; band < bands; ++band)
       view.reflectance[band] -= static_cast<float>(reflected * flight_->daylight.sky[band]);
   }

@@ -11,6 +11,8 @@ inline constexpr std::size_t max_frame_bands = 12;
 struct View {
   /// Without the sky that the water reflects.
   std::array<float, max_frame_bands> reflectance{};
+  /// With that sky, and so in exact proportion to the light.
+  float green_with_sky = 0;
   /// The light that sparkle adds to the mean there, as a reflectance. It is 0 on land.
   float sparkle = 0;
   /// Where it is in the picture, from -1 to 1 each way.

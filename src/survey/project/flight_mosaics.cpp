@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/message_json.hpp"
@@ -20,9 +21,9 @@ constexpr std::uintmax_t max_warnings_mb = 1;
 
 /// A card holds gigabytes that nobody edits, so its files go by their sizes and times.
 std::string describe(const MosaicOptions& options, const std::string& name) {
-  std::string text =
-      fmt::format("mosaic {}\n{} {} {} {}\n", name, options.water_level_m.value_or(NAN),
-                  options.resolution_m.value_or(NAN), options.mount_degrees.value_or(NAN), options.flight.value_or(0));
+  std::string text = fmt::format("mosaic {}\n{} {} {} {} {}\n", name, options.water_level_m.value_or(NAN),
+                                 options.resolution_m.value_or(NAN), options.mount_degrees.value_or(NAN),
+                                 options.flight.value_or(0), std::to_underlying(options.light_sensor));
   if (const auto& panel = options.panel) {
     text += fmt::format("{} {}", panel->capture, panel->reflectances);
     for (const Point corner : panel->corners) text += fmt::format(" {} {}", corner.x, corner.y);

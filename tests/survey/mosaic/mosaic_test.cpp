@@ -6,7 +6,9 @@
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "inspect/inspect.hpp"
+#include "model/model_file.hpp"
 #include "mosaic/mosaic.hpp"
+#include "predict/predict.hpp"
 #include "project/run.hpp"
 #include "simulate/raw_frames.hpp"
 #include "support/check.hpp"
@@ -53,6 +55,36 @@ struct Mosaic {
     return values[grid.whole().index(static_cast<int>(pixel.x), static_cast<int>(pixel.y)), band];
   }
 
+  /// Multiplies the light sensor's readings from one capture on. A reading of 0 is none.
+  void scale_sensor(int first_capture, double factor) const {
+    constexpr std::string_view tag = "Irradiance=\"";
+    for (const auto& file : std::filesystem::directory_iterator(folder / "card/DCIM/100MEDIA")) {
+      if (std::stoi(file.path().filename().string().substr(4, 3)) < first_capture) continue;
+      std::string bytes = read_file(file, 1);
+      const std::size_t at = bytes.find(tag) + tag.size();
+      const std::size_t width = bytes.find('"', at) - at;
+      bytes.replace(at, width, fmt::format("{:0{}.1f}", factor * std::stod(bytes.substr(at, width)), width));
+      write_file(file, bytes);
+    }
+  }
+
+  /// The largest error of a band's mean along a line from north to south, for each line that has values.
+  [[nodiscard]] std::vector<double> errors_by_line(Point size_m, const Spectrum& truth) const {
+    std::vector<double> errors;
+    for (int x = 0; x < size_m.x; x += 5) {
+      Spectrum sums{};
+      for (int y = 0; y < size_m.y; ++y) {
+        for (std::size_t band = 0; band < sums.size(); ++band) sums.at(band) += at({x + 0.5, y + 0.5}, band);
+      }
+      if (std::isnan(sums[0])) continue;
+      double worst = 0;
+      for (std::size_t band = 0; band < sums.size(); ++band)
+        worst = std::max(worst, std::abs(sums.at(band) / size_m.y / truth.at(band) - 1));
+      errors.push_back(worst);
+    }
+    return errors;
+  }
+
   Point corner;
   Folder folder;
   Warnings warnings;
@@ -92,6 +124,46 @@ TEST_CASE("simulated frames give the water's reflectance, in its place and with 
   CHECK(mean(sides[1]) / mean(sides[0]) - 1 > 0.9 * 0.25);
   CHECK(std::hypot(land_sum.x / land_cells - islet.x, land_sum.y / land_cells - islet.y) <
         result.flight.position_error_m);
+}
+
+TEST_CASE("where the light sensor is covered or silent, the overlaps give the light", "[mosaic]") {
+  // The cloud is deepest two fifths of the way through the flight, where the sensor's fault has begun.
+  const auto [cloud, factor] = GENERATE(table<double, double>({{0.5, 0}, {0, 0}, {0.5, 0.1}, {0, 0.1}, {0.8, 1}}));
+  INFO("a cloud that takes " << cloud << ", and readings times " << factor);
+  const FramePlan plan{.size_m = {160, 40}, .cloud = cloud};
+  const Spectrum truth = water_reflectance({15, 10, 0.8});
+  Mosaic mosaic(plan, [&](Point) { return truth; });
+  mosaic.scale_sensor(18, factor);
+  mosaic.make();
+  const std::vector<double> errors = mosaic.errors_by_line(plan.size_m, truth);
+  CHECK(errors.size() == 32);
+  CHECK(std::ranges::max(errors) < 0.07);
+  CHECK(mosaic.warnings.text.contains("measured from the pictures' overlaps") == (factor != 1));
+}
+
+TEST_CASE("a few readings that are far too high do not set the flight's light", "[mosaic]") {
+  const FramePlan plan{.size_m = {160, 40}, .cloud = 0};
+  const Spectrum truth = water_reflectance({15, 10, 0.8});
+  Mosaic mosaic(plan, [&](Point) { return truth; });
+  mosaic.scale_sensor(20, 4);
+  mosaic.scale_sensor(23, 0.25);
+  mosaic.make();
+  CHECK(std::ranges::max(mosaic.errors_by_line(plan.size_m, truth)) < 0.07);
+  CHECK_THAT(mosaic.warnings.text, ContainsSubstring("for 3 captures"));
+}
+
+TEST_CASE("captures far from any reading of the light are left out, and a dark flight is refused", "[mosaic]") {
+  const FramePlan plan{.size_m = {400, 20}, .overlap = 0.6};
+  const Spectrum truth = water_reflectance({15, 10, 0.8});
+  Mosaic mosaic(plan, [&](Point) { return truth; });
+  mosaic.scale_sensor(1, 0.1);
+  CHECK_THROWS_WITH(mosaic.make(), ContainsSubstring("covered or heavy cloud"));
+  mosaic.scale_sensor(1, 10);
+  mosaic.scale_sensor(7, 0);
+  mosaic.make();
+  CHECK_THAT(mosaic.warnings.text, ContainsSubstring("is left out: its light is unknown"));
+  CHECK(std::isnan(mosaic.at({390, 10}, 1)));
+  CHECK(std::ranges::max(mosaic.errors_by_line(plan.size_m, truth)) < 0.1);
 }
 
 TEST_CASE("features of the land line the captures up", "[mosaic]") {
@@ -171,6 +243,26 @@ TEST_CASE("a project starts from frames, and a mosaic without a panel is mapped 
   CHECK(run_project(project, {}, folder / "out").report.survey.mapped == 0);
   CHECK(std::filesystem::last_write_time(folder / "out/mosaics/card.tif") == made);
   CHECK_THROWS_WITH(map_to_file(fitted_model(), {.image = folder / "out/mosaics/card.tif"}, folder / "chla.tif"),
+                    ContainsSubstring("only relative"));
+
+  // The same water on the same day, as true reflectance.
+  const Model relative = load_model(folder / "out/models/chla.json");
+  plan.has_panel = true;
+  Mosaic calibrated(plan, [&](Point point) { return water_reflectance({chla_at(point.x), 8, 0.8}); });
+  calibrated.make();
+  MapOptions options{.image = calibrated.folder / "flight.tif"};
+  CHECK_THROWS_WITH(map_to_file(relative, options, folder / "chla.tif"), ContainsSubstring("only its own flights"));
+  options.flight = relative.flights.at(0).label();
+  CHECK_THROWS_WITH(map_to_file(relative, options, folder / "chla.tif"), ContainsSubstring("only relative values"));
+  CHECK_NOTHROW(map_to_file(relative, {.image = folder / "out/mosaics/card.tif"}, folder / "chla.tif"));
+
+  const auto predict = [](const Model& model, const Table& table) {
+    return predict_table(RowPredictor(model), table, Columns(table), {}, {});
+  };
+  const Table matchups = read_table(folder / "out/matchups.csv");
+  CHECK(predict(relative, matchups).values.rows() == 20);
+  CHECK_THROWS_WITH(predict(fitted_model(), matchups), ContainsSubstring("only relative"));
+  CHECK_THROWS_WITH(predict(relative, table_from("450,560,650,730,840\n0.02,0.04,0.02,0.01,0.005\n")),
                     ContainsSubstring("only relative"));
 }
 
