@@ -165,7 +165,7 @@ inline constexpr Option panel_reflectance{
 inline constexpr Option water_scans{.name = "water_scans",
                                     .type = Type::path,
                                     .placeholder = "FILE",
-                                    .help = "ASD text exports of the water, in place of a list",
+                                    .help = "Scans of the water, in place of a list",
                                     .group = "Field spectra to Rrs",
                                     .is_repeated = true,
                                     .takes_pattern = true};
