@@ -160,7 +160,8 @@ bool restates(const Result& one, const Result& other) {
   // The value in limno's unit, and one step of its last digit.
   const auto read = [](const Result& result) {
     const Conversion conversion = result.description->header.conversion.value_or(Conversion());
-    const std::string_view text = std::string_view(result.text).substr(result.text.starts_with('<') ? 1 : 0);
+    std::string text = result.text.substr(result.text.starts_with('<') ? 1 : 0);
+    std::ranges::replace(text, ',', '.');
     const std::size_t decimals = text.contains('.') ? text.size() - text.find('.') - 1 : 0;
     return std::pair(conversion(parse_double(text).value_or(NAN)), conversion.factor * std::pow(0.1, decimals));
   };

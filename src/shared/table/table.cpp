@@ -1,7 +1,6 @@
 #include "table/table.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/error.hpp"
 #include "core/matrix.hpp"
@@ -11,6 +10,7 @@
 #include "table/code_columns.hpp"
 #include "table/heading.hpp"
 #include "table/long_results.hpp"
+#include "table/misreadings.hpp"
 #include "table/number.hpp"
 #include "table/sources.hpp"
 #include "vocabulary/header.hpp"
@@ -128,6 +128,7 @@ void prepare(Table& table, const TableOptions& options, std::vector<Renaming>& r
 }
 
 void apply_options(Table& table, const TableOptions& options) {
+  if (options.encoding.empty()) refuse_garbled_headers(table);
   for (std::string& header : table.header) {
     if (options.is_rrs && parse_wavelength(header)) header.insert(0, "Rrs_");
   }
@@ -136,32 +137,6 @@ void apply_options(Table& table, const TableOptions& options) {
   table.decimal_declared = options.decimal != DecimalMark::unknown;
   table.decimals =
       table.decimal_declared ? std::vector(table.header.size(), options.decimal) : find_decimal_marks(table);
-}
-
-/// With no parameter among its headers, a table may have its parameters in a column. Its values would then pass for one
-/// quantity, or for none.
-void refuse_parameters_in_rows(const Table& table) {
-  constexpr std::size_t most_rows_tried = 200;
-  constexpr std::size_t fewest_parameters = 2;
-  const auto is_measured = [](const std::string& text) {
-    return names_parameter(text) || read_header(text).role == Role::band;
-  };
-  if (std::ranges::any_of(table.header, is_measured)) return;
-  const auto unit_column = find_purpose(table.header, Purpose::unit);
-  const std::span rows = std::span(table.records).first(std::min(table.records.size(), most_rows_tried));
-  for (std::size_t c = 0; c < table.header.size(); ++c) {
-    std::set<const Parameter*> named;
-    for (const Record& record : rows) {
-      if (!spells_reading(record.cells[c]) && !is_unit(record.cells[c]))
-        named.insert(read_header(record.cells[c]).parameter);
-    }
-    named.erase(nullptr);
-    if (named.size() < (unit_column ? 1 : fewest_parameters)) continue;
-    fail_at(Code::bad_layout, table.source,
-            "its parameters are in the rows, under \"{}\". If each row is one result, name that column and the values' "
-            "with {} and {}. If each column is a sample, transpose the table",
-            table.header[c], option::column(table.header[c] + "=parameter"), option::column("HEADER=value"));
-  }
 }
 
 void finish(Table& table, const TableOptions& options, std::vector<Renaming>& renamings) {

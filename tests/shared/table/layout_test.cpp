@@ -112,6 +112,32 @@ TEST_CASE("white space does not get a formula past the guard", "[table]") {
   CHECK(to_csv({.header = {" =1+1", "\t@x", " -3"}}) == "' =1+1,\"'\t@x\", -3\n");
 }
 
+TEST_CASE("a wrong guess at the encoding is an error, and never loses a parameter", "[table]") {
+  // GB18030's degree sign, and its 总磷.
+  for (const char* text : {"id,ph,Temp \xa1\xe3"
+                           "C\nA,7,20\n",
+                           "id,ph,\xd7\xdc\xc1\xd7 mg/L\nA,7,20\n"}) {
+    CHECK_THROWS_WITH(table_from(text), ContainsSubstring("`encoding`"));
+    CHECK(names_parameter(table_from(text, {.encoding = "GB18030"}).header.back()));
+  }
+}
+
+TEST_CASE("a table that would be misread is refused with its cause", "[table]") {
+  CHECK_THROWS_WITH(table_from("Determinand,Units,S1,S2\npH,,7.1,7.2\nTP,mg/L,0.1,0.2\n"),
+                    ContainsSubstring("transpose"));
+  CHECK_THROWS_WITH(
+      checked("time,What,Data,Units\n2024-06-14 10:00,Noise,207,mV\n2024-06-14 10:01,Temperature,13.6,°C\n"),
+      ContainsSubstring("What=parameter"));
+  CHECK_THROWS_WITH(
+      checked("Beach Name,time,ph\nOhio,2024-06-14 10:00,7\nOhio,2024-06-14 11:00,7\nRainbow,2024-06-14 12:00,8\n"),
+      ContainsSubstring("Beach Name=site"));
+  CHECK_THROWS_WITH(
+      checked("Start date / time =10:00 14/06/24\n2024/06/14 10:00:00,21.1,7.2\n2024/06/14 11:00:00,21.2,7.1\n"),
+      ContainsSubstring("row of headers"));
+  CHECK(column(checked("#YY  MM DD hh mm  WTMP\n#yr  mo dy hr mn  degC\n2024 06 14 09 30  21.1\n"), "time") ==
+        "2024-06-14T09:30:00Z");
+}
+
 TEST_CASE("an encoding is found from the first text beyond ASCII, however late", "[table]") {
   std::string text = "time,site,ph\n";
   for (Time minute = 0; minute < 50'000; ++minute)
