@@ -136,10 +136,17 @@ std::vector<ValueColumn> find_value_columns(const Table& table, const Columns& c
                       .reports_faults = header.starts_with("status of ") || key_of(header) == "faultcode"};
     if (times.has(c) || is_bookkeeping(table, columns, c) || (!value.is_parameter && is_mostly_text(table, columns, c)))
       continue;
-    if (holds_parameter(table, columns, c)) {
-      value.is_rival = chosen_holder(table, columns, columns[c].parameter) != c;
+    const bool is_holder = holds_parameter(table, columns, c);
+    const std::size_t chosen = is_holder ? chosen_holder(table, columns, columns[c].parameter) : c;
+    if (is_holder) {
+      value.is_rival = chosen != c;
       value.field = value.is_rival ? "other " + header : std::string(columns[c].parameter->name);
     }
+    if (value.is_rival && columns[c].parameter->name != "cond")
+      warnings.push_back(message_at(
+          Code::ambiguous_column, table.source,
+          "\"{}\" is taken for {}, and \"{}\" is kept unchecked. To check that instead, drop the first with {}",
+          table.header[chosen], columns[c].parameter->name, header, option::column(table.header[chosen] + "=_")));
     if (!fields.insert(value.field).second) value.field += fmt::format(" (column {})", c + 1);
     found.push_back(std::move(value));
   }

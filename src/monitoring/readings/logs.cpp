@@ -13,6 +13,7 @@
 #include "readings/reading_days.hpp"
 #include "readings/repeated_hours.hpp"
 #include "table/log_parts.hpp"
+#include "table/misreadings.hpp"
 #include "table/times.hpp"
 
 namespace limno {
@@ -22,7 +23,7 @@ namespace {
 struct Block {
   TimeColumns times;
   DateFormat format;
-  Zones zones;
+  TimeZones zones;
   StationColumns stations;
   std::vector<ValueColumn> values;
   /// For each of those, the number of its field.
@@ -156,6 +157,7 @@ class LogReader {
     skipped_ += table.skipped.size();
     if (!first_skipped_ && !table.skipped.empty()) first_skipped_ = table.skipped.front();
     if (table.records.empty() || blocks_.contains(part.block)) return;
+    refuse_parameters_in_rows(table);
     const Columns columns(table, options_->table.units);
     std::vector<Message> warnings = columns.warnings();
     warnings.erase(warnings.begin(), warnings.begin() + std::ssize(table.skipped));

@@ -49,16 +49,15 @@ void prefer_even(Candidates& candidates) {
     prefer(candidates, [](const Candidate& one) { return one.longest / 10 < one.shortest; });
 }
 
-/// Days taken for years scatter one season over decades.
-void prefer_compact_years(Candidates& candidates) {
+/// The days of one season, taken for years, scatter over decades. The reverse proves nothing, since yearly samples are
+/// often taken on about the same day.
+void rule_out_days_as_years(Candidates& candidates) {
   const auto span_of = [](const Candidate& one) {
     return date_of(one.latest).days_since_1970 - date_of(one.earliest).days_since_1970;
   };
-  const Candidate best = std::ranges::min(candidates, {}, span_of);
+  const int shortest = span_of(std::ranges::min(candidates, {}, span_of));
   prefer(candidates, [&](const Candidate& one) {
-    const bool has_other_year =
-        (one.format.order() == DateOrder::year_first) != (best.format.order() == DateOrder::year_first);
-    return !has_other_year || span_of(one) < 360 || span_of(one) < 4 * span_of(best);
+    return one.format.order() != DateOrder::year_first || span_of(one) < std::max(360, 4 * shortest);
   });
 }
 
@@ -156,7 +155,7 @@ std::expected<DateFormat, FormatSearch::Ambiguity> FormatSearch::choose() const 
   prefer_customary(left, first_.day);
   prefer_sorted(left);
   prefer_even(left);
-  prefer_compact_years(left);
+  rule_out_days_as_years(left);
   if (count_readings(left) == 1) return left.front().format;
 
   std::ranges::stable_sort(left, {}, [](const Candidate& one) { return one.format.order(); });

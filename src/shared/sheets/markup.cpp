@@ -131,7 +131,7 @@ Sheet read_grid(const xmlNode& table, FileFormat format, const std::string& sour
       require_compact(sheet.records.size() + 1, std::max(taken_until.size(), column + span.columns), ++filled, source);
       cells.resize(column);
       cells.push_back(text_of(*cell));
-      if (span.rows > 1) merges.push_back({column, line, line + span.rows - 1});
+      if (span.rows > 1 || span.columns > 1) merges.push_back({column, line, line + span.rows - 1, span.columns});
       taken_until.resize(std::max(taken_until.size(), column + span.columns));
       std::ranges::fill(std::span(taken_until).subspan(column, span.columns), line + span.rows - 1);
       column += span.columns;

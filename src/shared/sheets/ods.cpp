@@ -40,8 +40,9 @@ class OdsSheet {
     column_ = 0;
   }
 
-  void add_cell(const std::string& text, std::size_t repeats, std::size_t rows_spanned) {
-    if (rows_spanned > 1) merges_.push_back({column_, line_, line_ + rows_spanned - 1});
+  void add_cell(const std::string& text, std::size_t repeats, std::size_t rows_spanned, std::size_t columns_spanned) {
+    if (rows_spanned > 1 || columns_spanned > 1)
+      merges_.push_back({column_, line_, line_ + rows_spanned - 1, columns_spanned});
     column_ += repeats;
     if (text.empty()) return;
     require_columns_within_limit(column_, source_);
@@ -90,9 +91,10 @@ std::vector<Sheet> read_ods(const Path& path) {
       sheet.emplace(tags.attribute("name"), path.string());
     }
     if (sheet && tag == "table-row") sheet->start_row(tags.count("number-rows-repeated"));
-    if (sheet && tag == "covered-table-cell") sheet->add_cell("", tags.count("number-columns-repeated"), 1);
+    if (sheet && tag == "covered-table-cell") sheet->add_cell("", tags.count("number-columns-repeated"), 1, 1);
     if (sheet && tag == "table-cell")
-      sheet->add_cell(value_of(tags), tags.count("number-columns-repeated"), tags.count("number-rows-spanned"));
+      sheet->add_cell(value_of(tags), tags.count("number-columns-repeated"), tags.count("number-rows-spanned"),
+                      tags.count("number-columns-spanned"));
   }
   if (sheet) sheets.push_back(sheet->take());
   return sheets;

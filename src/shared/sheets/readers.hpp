@@ -16,14 +16,16 @@ std::vector<Sheet> read_ods(const Path& path);
 std::vector<Sheet> read_xlsx(const Path& path, const std::string& name);
 std::vector<Sheet> read_layers(const Path& path, const std::string& name);
 
-/// Cells of one column that are merged into one. Rows count from 1, as records do, and columns from 0.
+/// Cells that are merged into one. Rows count from 1, as records do, and columns from 0.
 struct Merge {
   std::size_t column = 0;
   std::size_t first_row = 0;
   std::size_t last_row = 0;
+  std::size_t columns = 1;
 };
 
-/// Gives a merged cell's text to each of its rows. A cell that spans columns stays in its first, as it would in CSV.
+/// Gives a merged cell's text to each of its rows. Across columns only a unit is repeated, since a title or a
+/// value would then count several times.
 void fill_merged(Sheet& sheet, std::span<const Merge> merges, const std::string& source);
 
 /// Refuses a sheet whose few cells lie so far apart that the rectangle around them would fill the memory.

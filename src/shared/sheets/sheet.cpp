@@ -11,6 +11,7 @@
 #include "options/table.hpp"
 #include "sheets/delimited.hpp"
 #include "sheets/readers.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 namespace {
@@ -141,6 +142,12 @@ void fill_merged(Sheet& sheet, std::span<const Merge> merges, const std::string&
     const auto first = std::ranges::lower_bound(sheet.records, merge.first_row, {}, &Record::line);
     if (first == sheet.records.end() || first->line != merge.first_row || merge.column >= first->cells.size()) continue;
     const std::string text = first->cells[merge.column];
+    if (merge.columns > 1 && is_unit(text)) {
+      require_columns_within_limit(merge.column + merge.columns, source);
+      require_cells_within_limit((bytes += merge.columns * sizeof(std::string)) / sizeof(std::string), source);
+      first->cells.resize(std::max(first->cells.size(), merge.column + merge.columns));
+      std::ranges::fill(std::span(first->cells).subspan(merge.column, merge.columns), text);
+    }
     for (auto row = first + 1; row != sheet.records.end() && row->line <= merge.last_row; ++row) {
       bytes += text.size() + sizeof(std::string) * (merge.column + 1 - std::min(merge.column, row->cells.size()));
       require_cells_within_limit(bytes / sizeof(std::string), source);

@@ -113,7 +113,8 @@ void add_record(std::size_t type, Bytes record, bool is_biff8, std::size_t strea
   if (type == formula_text && !sheet.computed.empty())
     sheet.computed.back().text = is_biff8 ? text_in(record) : "text from a formula";
   for (std::size_t m = 0; type == merged_cells && m < record.u16(0); ++m)
-    sheet.merges.push_back({record.u16(6 + 8 * m), record.u16(2 + 8 * m) + 1, record.u16(4 + 8 * m) + 1});
+    sheet.merges.push_back({record.u16(6 + 8 * m), record.u16(2 + 8 * m) + 1, record.u16(4 + 8 * m) + 1,
+                            std::max(record.u16(8 + 8 * m), record.u16(6 + 8 * m)) - record.u16(6 + 8 * m) + 1});
   // No cell takes under six bytes.
   if (type == dimensions)
     require_compact(is_biff8 ? record.u32(4) : record.u16(2), record.u16(is_biff8 ? 10 : 6), stream_size / 6,

@@ -55,7 +55,9 @@ std::vector<Merge> scan_sheet(const Path& path, const std::string& part) {
     if (tag != "mergeCell") continue;
     const std::vector<std::string> corners = split(tags.attribute("ref"), ':');
     const Cell first = cell_at(corners.front());
-    if (first.column > 0) merges.push_back({first.column - 1, first.row, cell_at(corners.back()).row});
+    const Cell end = cell_at(corners.back());
+    if (first.column > 0 && end.column >= first.column)
+      merges.push_back({first.column - 1, first.row, end.row, end.column - first.column + 1});
   }
   require_compact(last.row, last.column, filled, path.string());
   return merges;

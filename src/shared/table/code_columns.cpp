@@ -9,6 +9,7 @@
 #include "options/table.hpp"
 #include "table/number.hpp"
 #include "vocabulary/header.hpp"
+#include "vocabulary/word_lists.hpp"
 
 namespace limno {
 namespace {
@@ -37,6 +38,29 @@ std::optional<CodeHeader> code_header_of(const std::string& text, const std::set
   return std::nullopt;
 }
 
+/// The flags of limno's own tables are about the whole prediction or grade.
+bool is_limnos_own(const Table& table, std::size_t column) {
+  return table.header[column].ends_with("flags") && find_column(table, "predicted limitingparameter watertosamplem");
+}
+
+void skip(Table& table, const Record& record, const std::string& cell) {
+  table.skipped.push_back(message_at(Code::skipped_row, table.place_of_line(record.line),
+                                     "skipped as no measurement of the water (\"{}\")", cell));
+}
+
+/// A word such as "Field blank" is plain under any header.
+void skip_marked_rows(Table& table, std::size_t column) {
+  std::unordered_map<std::string, bool> marks;
+  std::erase_if(table.records, [&](const Record& record) {
+    const std::string& cell = record.cells[column];
+    if (cell.empty() || static_cast<unsigned char>(cell.front()) < 'A') return false;
+    const auto [mark, is_new] = marks.try_emplace(cell);
+    if (is_new) mark->second = is_listed(WordList::not_a_sample, cell) && !table.codes.contains(casefold(cell));
+    if (mark->second) skip(table, record, cell);
+    return mark->second;
+  });
+}
+
 std::set<std::string> keys_of_values(const Table& table) {
   std::set<std::string> keys;
   for (const std::string& text : table.header) {
@@ -52,7 +76,7 @@ std::vector<CodeColumn> find_code_columns(const Table& table) {
   const std::set<std::string> header_keys = keys_of_values(table);
   std::vector<CodeColumn> found;
   for (std::size_t c = 0; c < table.header.size(); ++c) {
-    if (read_header(table.header[c]).role != Role::other) continue;
+    if (read_header(table.header[c]).role != Role::other || is_limnos_own(table, c)) continue;
     std::optional<CodeHeader> header = code_header_of(table.header[c], header_keys);
     if (!header && holds_signs(table, c)) header = header_of_signs();
     if (header && says_anything(table, {*header, c})) found.push_back({*header, c});
@@ -82,13 +106,16 @@ Standing require_code(const Table& table, const Record& record, const CodeColumn
 }
 
 void skip_rejected_samples(Table& table) {
-  const auto is_of_sample = [](const std::string& text) {
-    return std::ranges::any_of(read_code_header(text), &CodeHeader::is_of_sample);
-  };
-  if (std::ranges::none_of(table.header, is_of_sample)) return;
   const bool is_long = find_purpose(table.header, Purpose::parameter) && find_purpose(table.header, Purpose::result);
   if (!is_long && std::ranges::none_of(table.header, names_parameter)) return;
-  for (CodeColumn codes : find_code_columns(table)) {
+  const std::vector<CodeColumn> code_columns = find_code_columns(table);
+  for (std::size_t c = 0; c < table.header.size(); ++c) {
+    const auto codes = std::ranges::find(code_columns, c, &CodeColumn::column);
+    const bool is_about_one_value = codes != code_columns.end() && !codes->is_of_sample;
+    if (!is_about_one_value && !names_parameter(table.header[c]) && !is_limnos_own(table, c))
+      skip_marked_rows(table, c);
+  }
+  for (CodeColumn codes : code_columns) {
     if (!codes.is_of_sample) continue;
     // In a wide table, "Medium" may be anything.
     codes.is_open = codes.is_open || !is_long;
@@ -96,10 +123,8 @@ void skip_rejected_samples(Table& table) {
     std::erase_if(table.records, [&](const Record& record) {
       const std::string& cell = record.cells[codes.column];
       if (!standings.contains(cell)) standings[cell] = require_code(table, record, codes);
-      if (standings[cell] != Standing::rejected) return false;
-      table.skipped.push_back(message_at(Code::skipped_row, table.place_of_line(record.line),
-                                         "skipped as no measurement of the water (\"{}\")", cell));
-      return true;
+      if (standings[cell] == Standing::rejected) skip(table, record, cell);
+      return standings[cell] == Standing::rejected;
     });
   }
 }

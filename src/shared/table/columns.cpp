@@ -12,6 +12,7 @@
 #include "spectra/bands.hpp"
 #include "table/companion_columns.hpp"
 #include "table/dates.hpp"
+#include "table/misreadings.hpp"
 
 namespace limno {
 namespace {
@@ -48,6 +49,7 @@ Columns::Columns(const Table& table, const std::vector<std::string>& units) : ta
   }
   for (const std::string& declaration : units) declare_unit(declaration);
   attach_companion_columns(table, meanings_);
+  refuse_units_above_header(table, meanings_);
   adopt_date_column();
   for (std::size_t column = 0; column < size(); ++column) settle_rivals(column);
 }
@@ -183,6 +185,7 @@ std::size_t Columns::require(const std::string& name, std::string_view purpose) 
   if (const Parameter* parameter = find_parameter(casefold(name)); parameter && !lookalikes(*parameter).empty())
     fail_at(Code::missing_column, table_->source, "there is no column \"{}\" to {}. {}", name, purpose,
             lookalike_advice(lookalikes(*parameter).front(), *parameter));
+  if (find_parameter(casefold(name))) refuse_parameters_in_rows(*table_);
   std::vector<std::string> names;
   for (const ColumnMeaning& meaning : meanings_) {
     if (meaning.role != Role::band && !meaning.name.empty()) names.push_back(meaning.name);

@@ -17,6 +17,8 @@ bool holds_units(const Table& table, std::size_t column) {
          std::ranges::any_of(table.records, [&](const Record& record) { return is_unit(record.cells[column]); });
 }
 
+bool is_flag_header(const std::string& text) { return !read_code_header(text).empty() && !read_header(text).unit; }
+
 bool holds_values(const Table& table, const Meanings& meanings, std::size_t column) {
   if (column >= meanings.size()) return false;
   const ColumnMeaning& meaning = meanings[column];
@@ -98,6 +100,11 @@ void attach_companion_columns(const Table& table, Meanings& meanings) {
     meaning.unit_column = column;
     meaning.conversion = Conversion();
     meaning.unit = meaning.parameter->unit;
+  }
+  // "NH3 flag" does not look like ammonia.
+  for (std::size_t column = 0; column < meanings.size(); ++column) {
+    if (meanings[column].role == Role::other && meanings[column].parameter && is_flag_header(table.header[column]))
+      meanings[column].parameter = nullptr;
   }
   for (CodeColumn codes : code_columns) {
     const auto owner = codes.is_of_sample ? std::nullopt : owner_of_codes(table, meanings, codes);

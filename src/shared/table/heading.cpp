@@ -18,7 +18,7 @@ constexpr std::size_t most_preamble_records = 2000;
 /// Under the first full row, this many more are tried for a better header.
 constexpr std::size_t most_rivals = 100;
 /// Names and units, and then what else a logger says of its columns.
-constexpr std::size_t most_rows_below = 3;
+constexpr std::size_t most_rows_below = 4;
 
 bool has_value(const Record& record) { return std::ranges::any_of(record.cells, is_value); }
 
@@ -87,17 +87,19 @@ std::size_t find_header(std::span<const Record> records) {
   return best;
 }
 
-/// The unit that a group such as "Results (mg/L)" gives to one of its parameters.
-std::optional<std::string> unit_within(const std::string& group, const Parameter& parameter) {
-  // A shorter phrase may be a word, as "in" is.
-  constexpr std::size_t shortest_unit = 3;
-  const Pieces words(group);
-  for (const std::string& phrase : words.phrases()) {
-    if (phrase.size() < shortest_unit && phrase != words.all().back()) continue;
-    if (!is_unit(phrase) || !find_conversion(parameter, phrase)) continue;
-    return find_conversion(parameter, phrase) == Conversion() ? std::string(parameter.unit) : phrase;
-  }
-  return std::nullopt;
+/// What a group says of one of its parameters is applied, or else leaves that column unread.
+std::string name_in_group(const std::string& group, const std::string& name) {
+  std::string joined = group + " " + name;
+  const Header header = read_header(name);
+  const Header together = read_header(joined);
+  if (together.conversion) return together.conversion == header.conversion ? name : joined;
+  if (is_about_elsewhere(Pieces(group))) return joined;
+  if (header.parameter->unit.empty()) return name;
+  const bool has_own_unit = header.conversion && casefold(name) != header.parameter->name;
+  if (narrows_parameter(Pieces(group))) return joined;
+  if (has_own_unit) return name;
+  if (const auto unit = unit_within(group, *header.parameter)) return fmt::format("{} ({})", name, *unit);
+  return is_unit(group) || read_header(group).unit ? joined : name;
 }
 
 struct Stacked {
@@ -122,12 +124,7 @@ std::string merged_name(const Stacked& cells, bool upper_is_main) {
     return says_so_already || !is_wanted ? upper : joined;
   }
   const Header bottom = read_header(lower);
-  if (bottom.role == Role::parameter && !is_repeated && !is_about_elsewhere(Pieces(upper))) {
-    const auto unit = bottom.parameter->unit.empty() ? std::nullopt : unit_within(upper, *bottom.parameter);
-    const bool has_own_unit = bottom.conversion && casefold(lower) != bottom.parameter->name;
-    if (unit && !has_own_unit) return fmt::format("{} ({})", lower, *unit);
-    return lower;
-  }
+  if (bottom.role == Role::parameter) return is_repeated ? joined : name_in_group(upper, lower);
   if (is_directly_above && is_known(read_header(joined))) return joined;
   if (is_known(bottom) && bottom.role != Role::parameter && top.role != Role::parameter) return lower;
   // Even a unit that limno does not know must stop a parameter from being taken in the default one.
@@ -155,6 +152,29 @@ std::vector<std::string> merge_rows(std::vector<std::string> upper, std::vector<
 }
 
 }  // namespace
+
+std::optional<std::string> unit_within(const std::string& text, const Parameter& parameter) {
+  // A shorter phrase may be a word, as "in" is.
+  constexpr std::size_t shortest_unit = 3;
+  const Pieces words(text);
+  for (const std::string& phrase : words.phrases()) {
+    if (phrase.size() < shortest_unit && !text.contains("(" + phrase + ")")) continue;
+    if (!is_unit(phrase) || !find_conversion(parameter, phrase)) continue;
+    return find_conversion(parameter, phrase) == Conversion() ? std::string(parameter.unit) : phrase;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> notes_in(std::span<const Record> preamble) {
+  constexpr std::size_t most_notes = 200;
+  std::vector<std::string> notes;
+  for (const Record& record : preamble) {
+    for (const std::string& cell : record.cells) {
+      if (!cell.empty() && notes.size() < most_notes) notes.push_back(cell);
+    }
+  }
+  return notes;
+}
 
 std::size_t filled_cells(const Record& record) {
   return record.cells.size() - static_cast<std::size_t>(std::ranges::count_if(record.cells, &std::string::empty));
@@ -191,12 +211,21 @@ std::vector<std::string> merge_heading(std::span<const Record> rows, std::size_t
 Heading heading_around(std::span<const Record> records, std::size_t header) {
   Heading heading{.first = header, .end = header + 1};
   if (header > 0 && is_row_of_groups(records[header - 1], records[header])) --heading.first;
+  std::vector<Record> rows(records.begin() + static_cast<std::ptrdiff_t>(heading.first),
+                           records.begin() + static_cast<std::ptrdiff_t>(heading.end));
+  bool has_ended = false;
   for (std::size_t r = header + 1; r < std::min(records.size(), header + 1 + most_rows_below); ++r) {
     if (is_decoration(records[r])) continue;
-    if (!continues_heading(records[header], records[r])) break;
+    // A row that is labelled "Units" may come under others, such as the methods.
+    const bool is_labelled = read_header(records[r].cells.front()).purpose == Purpose::unit &&
+                             is_row_of_units(records[header].cells, records[r]);
+    has_ended = has_ended || !continues_heading(records[header], records[r]);
+    if (has_ended && !is_labelled) continue;
+    rows.push_back(records[r]);
+    if (is_labelled) rows.back().cells.front().clear();
     heading.end = r + 1;
   }
-  heading.names = merge_heading(records.subspan(heading.first, heading.end - heading.first), header - heading.first);
+  heading.names = merge_heading(rows, header - heading.first);
   return heading;
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "table/table.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 
@@ -27,6 +28,12 @@ bool is_row_of_units(std::span<const std::string> header, const Record& row);
 
 /// One name for each column. Where its rows do not make one name together, the row `main` gives it.
 std::vector<std::string> merge_heading(std::span<const Record> rows, std::size_t main);
+
+/// The unit that a text such as "Results (mg/L)" gives to a parameter.
+std::optional<std::string> unit_within(const std::string& text, const Parameter& parameter);
+
+/// The texts of the rows above a heading, which may state units.
+std::vector<std::string> notes_in(std::span<const Record> preamble);
 
 std::size_t filled_cells(const Record& record);
 /// An empty row, a comment or a rule.

@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "table/heading.hpp"
+#include "table/number.hpp"
 #include "table/sources.hpp"
 #include "vocabulary/word_lists.hpp"
 
@@ -50,12 +51,23 @@ bool restates(const Record& record, const std::vector<std::string>& header) {
   return same >= 2 && 2 * same >= filled_cells(record);
 }
 
+/// An unquoted 8,5 is two cells, and pushes the rest of its row into the next columns.
+bool has_split_number(std::span<const std::string> cells) {
+  return std::ranges::adjacent_find(cells, [](const std::string& a, const std::string& b) {
+           return is_digits(a) && is_digits(b);
+         }) != cells.end();
+}
+
 void square_up(Table& table) {
   const std::size_t width = table.header.size();
+  // Some programs end every row with a separator, and not the header.
+  const bool all_are_wider =
+      std::ranges::all_of(table.records, [&](const Record& record) { return record.cells.size() > width; });
   require_cells_within_limit(width * table.records.size(), table.source);
   for (std::size_t r = 0; r < table.records.size(); ++r) {
     std::vector<std::string>& cells = table.records[r].cells;
-    while (cells.size() > width && cells.back().empty()) cells.pop_back();
+    const bool is_shifted = cells.size() > width && !all_are_wider && has_split_number(cells);
+    while (cells.size() > width && cells.back().empty() && !is_shifted) cells.pop_back();
     if (cells.size() > width) {
       fail_at(Code::bad_layout, table.place(r),
               "there are {} cells under a header of {}. Put quotation marks around any cell that holds the separator, "
@@ -87,6 +99,7 @@ std::vector<Record> find_layout(Table& table, std::size_t header_row) {
   if (table.records.empty()) return {};
   Heading heading = find_heading(table.records, header_row, table.source);
   table.header = std::move(heading.names);
+  table.notes = notes_in(std::span(table.records).first(heading.first));
   const std::span rows = std::span(table.records).subspan(heading.first, heading.end - heading.first);
   std::vector<Record> typed(rows.begin(), rows.end());
   table.records.erase(table.records.begin(), table.records.begin() + static_cast<std::ptrdiff_t>(heading.end));
@@ -97,12 +110,20 @@ std::vector<Record> find_layout(Table& table, std::size_t header_row) {
 
 void skip_summary_rows(Table& table) {
   RowLabels labels;
+  bool follows_summary = false;
   std::erase_if(table.records, [&](const Record& record) {
     const auto label = std::ranges::find_if_not(record.cells, &std::string::empty);
-    const std::string_view kind = label == record.cells.end() ? "" : labels.kind_of(record, *label);
+    std::string_view kind = label == record.cells.end() ? "" : labels.kind_of(record, *label);
+    // Elsewhere, N is the northern station.
+    if (kind.empty() && follows_summary && label != record.cells.end() && find_key("n N SD sd SE CV", *label))
+      kind = "a summary row";
+    // A station may be called Max.
+    const auto is_date = [](const std::string& cell) { return is_value(cell) && !spells_reading(cell); };
+    if (!kind.empty() && std::ranges::any_of(record.cells, is_date)) kind = "";
     if (!kind.empty())
       table.skipped.push_back(
           message_at(Code::skipped_row, table.place_of_line(record.line), "skipped as {} (\"{}\")", kind, *label));
+    follows_summary = kind == "a summary row" || (follows_summary && !kind.empty());
     return !kind.empty();
   });
 }

@@ -40,20 +40,22 @@ std::string without_clutter(std::string header) {
   return std::string(trim(header));
 }
 
-/// KOR's "Time Zone,(UTC) …" and VuSitu's "Time Offset = -05:00:00". Windows' other zones give an offset that does not
-/// hold in summer.
+/// The zone that a line such as "Time Zone,(UTC) …", "# Time zone: UTC-08:00" or "Time Offset = -05:00:00" sets, as a
+/// header would give it. Windows' other zones give an offset that does not hold in summer, and so give nothing.
 std::optional<std::string> zone_set_by(const Record& record) {
-  std::vector<std::string> cells = record.cells;
-  std::erase(cells, "");
-  if (cells.size() == 1) cells = split(cells.front(), '=');
-  if (cells.size() != 2 || !is_listed(WordList::zone_setting, cells[0])) return std::nullopt;
-  std::string value = cells[1];
-  if (value.starts_with("(UTC)") || value == "UTC") return "UTC";
+  if (filled_cells(record) > 2) return std::nullopt;
+  const std::string line = join(record.cells, "=");
+  const std::size_t start = std::min(line.find_first_not_of("=# "), line.size());
+  const std::size_t mark = line.find_first_of("=:", start);
+  if (mark == std::string::npos || !is_listed(WordList::zone_setting, line.substr(start, mark - start)))
+    return std::nullopt;
+  std::string value = line.substr(mark + 1);
+  std::erase_if(value, [](char c) { return c == '=' || c == ' '; });
+  if (value.starts_with("(UTC)")) return "UTC";
   if (std::ranges::count(value, ':') == 2) value.resize(value.rfind(':'));
   if (!value.empty() && is_digit(value.front()) && value.contains(':')) value.insert(0, "+");
-  return value.starts_with('+') || value.starts_with('-')
-             ? parse_offset(value).transform([&](Time) { return "UTC" + value; }).value_or("")
-             : "";
+  if (parse_offset(value)) return value.starts_with('+') || value.starts_with('-') ? "UTC" + value : value;
+  return is_zone_name(key_of(value)) || (value.contains('/') && !value.starts_with('(')) ? "(" + value + ")" : "";
 }
 
 /// The line of the header that any table would have, if it names a parameter; or 0.
@@ -90,6 +92,10 @@ std::vector<LogPart> BlockFinder::add(std::vector<Record> records) {
           record.cells, [](const std::string& cell) { return looks_like_date(cell) && !spells_reading(cell); });
       if (date != record.cells.end()) date_column_ = static_cast<std::size_t>(date - record.cells.begin());
     }
+    if (goes_on_under_last_header(record)) {
+      next_header_.reset();
+      date_column_ = block_date_column_;
+    }
     if (record.line == header_row_ || !is_reading(record)) {
       add_other(std::move(record));
       continue;
@@ -98,12 +104,22 @@ std::vector<LogPart> BlockFinder::add(std::vector<Record> records) {
     if (parts_.empty() || parts_.back().block != blocks_) {
       parts_.push_back({blank_, blocks_});
       parts_.back().table.header = header_;
+      parts_.back().table.notes = notes_;
       parts_.back().table.records.reserve(records.size() < most_preamble_records || blocks_ > 1 ? 0 : records.size());
     }
     parts_.back().table.records.push_back(std::move(record));
     preamble_.clear();
   }
+  if (!parts_.empty()) parts_.back().table.skipped = std::exchange(skipped_, {});
   return std::exchange(parts_, {});
+}
+
+bool BlockFinder::goes_on_under_last_header(const Record& record) const {
+  if (!next_header_ || blocks_ == 0 || std::ranges::none_of(header_, names_parameter)) return false;
+  const Record& rival = preamble_[*next_header_];
+  const bool fits_last = block_date_column_ < record.cells.size() &&
+                         looks_like_date(record.cells[block_date_column_]) && filled_cells(record) <= header_.size();
+  return fits_last && filled_cells(record) > filled_cells(rival) && std::ranges::none_of(rival.cells, names_parameter);
 }
 
 bool BlockFinder::is_reading(const Record& record) const {
@@ -134,21 +150,24 @@ std::optional<std::size_t> BlockFinder::date_column_if_header(Record& record) co
 }
 
 void BlockFinder::add_other(Record record) {
-  if (is_decoration(record) && record.line != header_row_) return;
   if (const auto zone = zone_set_by(record)) {
     zone_ = *zone;
     return;
   }
-  const auto column = date_column_if_header(record);
+  if (filled_cells(record) == 0) return;
+  auto column = date_column_if_header(record);
+  // Among readings, a note may mention a time too.
+  const bool is_named_fully = column && (read_header(record.cells[*column]).role == Role::date ||
+                                         std::ranges::any_of(record.cells, names_parameter));
+  if (std::ranges::any_of(header_, names_parameter) && !is_named_fully) column.reset();
   // A row of units may say "time" again.
   const bool gives_units =
       next_header_ && *next_header_ + 1 == preamble_.size() && is_row_of_units(preamble_.back().cells, record);
   if ((column && !gives_units) || record.line == header_row_) {
     date_column_ = column.value_or(SIZE_MAX);
     next_header_ = preamble_.size();
-  } else if (!next_header_ && !parts_.empty() && std::ranges::any_of(record.cells, is_value)) {
-    parts_.back().table.skipped.push_back(
-        message_at(Code::skipped_row, blank_.place_of_line(record.line), "skipped, since it has no time"));
+  } else if (!next_header_ && blocks_ > 0) {
+    skip(record);
   }
   if (preamble_.size() == 2 * most_preamble_records) {
     preamble_.erase(preamble_.begin(), preamble_.begin() + most_preamble_records);
@@ -160,10 +179,20 @@ void BlockFinder::add_other(Record record) {
   preamble_.push_back(std::move(record));
 }
 
+void BlockFinder::skip(const Record& record) {
+  if (!is_decoration(record) && std::ranges::any_of(record.cells, is_value))
+    skipped_.push_back(
+        message_at(Code::skipped_row, blank_.place_of_line(record.line), "skipped, since it has no time"));
+}
+
 void BlockFinder::start_block() {
   const std::size_t header = std::exchange(next_header_, std::nullopt).value_or(0);
   std::ranges::transform(preamble_[header].cells, preamble_[header].cells.begin(), without_clutter);
-  header_ = heading_around(preamble_, header).names;
+  Heading heading = heading_around(preamble_, header);
+  header_ = std::move(heading.names);
+  notes_ = notes_in(std::span(preamble_).first(heading.first));
+  for (const Record& record : std::span(preamble_).subspan(heading.end)) skip(record);
+  block_date_column_ = date_column_;
   add_units_from(std::span(preamble_).first(header), header_);
   header_.resize(std::max(header_.size(), date_column_ + 1));
   const bool has_zone = std::ranges::any_of(Pieces(header_[date_column_]).all(), is_zone_name);

@@ -23,7 +23,10 @@ class BlockFinder {
 
  private:
   [[nodiscard]] bool is_reading(const Record& record) const;
+  /// Whether what seemed the next header was only a note among the readings.
+  [[nodiscard]] bool goes_on_under_last_header(const Record& record) const;
   void add_other(Record record);
+  void skip(const Record& record);
   [[nodiscard]] std::optional<std::size_t> date_column_if_header(Record& record) const;
   void start_block();
 
@@ -33,7 +36,11 @@ class BlockFinder {
   std::vector<LogPart> parts_;
   std::size_t blocks_ = 0;
   std::vector<std::string> header_;
+  std::vector<std::string> notes_;
+  /// That of `header_`, and that of the next header once there is one.
+  std::size_t block_date_column_ = SIZE_MAX;
   std::size_t date_column_ = SIZE_MAX;
+  std::vector<Message> skipped_;
   /// The records since the last reading, and which of them is the next block's header.
   std::vector<Record> preamble_;
   std::optional<std::size_t> next_header_;

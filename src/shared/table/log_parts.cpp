@@ -83,8 +83,8 @@ std::vector<LogPart> LogParts::next() {
         continue;
       }
       if (held_) ready.push_back(*std::exchange(held_, std::nullopt));
-      const bool is_settings =
-          any_has_parameters && part.table.records.size() <= most_rows_of_settings && !has_parameters(part);
+      const bool is_settings = first_marks_.empty() && any_has_parameters &&
+                               part.table.records.size() <= most_rows_of_settings && !has_parameters(part);
       if (!first_marks_.contains(part.block) && (is_settings || !has_numbers(part.table))) continue;
       if (first_marks_.try_emplace(part.block).second && is_long_form(part.table, *options_)) {
         held_ = std::move(part);

@@ -99,7 +99,7 @@ class Results {
   }
 
   bool add(Table& table, const Record& record, const LongColumns& columns) {
-    const std::string fraction = columns.fraction ? record.cells[*columns.fraction] : "";
+    const std::string fraction = fraction_in(table, record, columns);
     LongResult result = result_in(table, record, columns, false);
     const Description& description = description_of(record.cells[columns.name], fraction, result.unit);
     if (description.header.role == Role::parameter && !columns.codes.empty())
@@ -155,6 +155,19 @@ void merge_synonyms(Results& results, const Rows& samples) {
   }
 }
 
+/// A name alone is in limno's unit, unless other results show that the lab uses another.
+void require_units(const Table& table, const Results& results) {
+  for (std::size_t r = 0; r < results.all.size(); ++r) {
+    const Description& description = *results.all[r].description;
+    const bool is_bare = description.unit.empty() && description.header.conversion &&
+                         casefold(description.name) == description.header.parameter->name;
+    if (is_bare && spells_reading(results.all[r].text) && results.all[r].text != "ND" &&
+        results.quantities[results.numbers[r]].has_units_in_cells())
+      fail_at(Code::unknown_unit, table.place(r),
+              "this result for {} has no unit, and the others do. Give one on every row", description.name);
+  }
+}
+
 /// USGS gives ammonia both as N and as NH4, each rounded.
 bool restates(const Result& one, const Result& other) {
   // The value in limno's unit, and one step of its last digit.
@@ -203,6 +216,7 @@ void widen(Table& table, const LongColumns& columns) {
   if (table.records.empty())
     fail_at(Code::wrong_file, table.source,
             "every result is rejected, a spike, a blank or not of water. Check that it is the right file");
+  require_units(table, results);
   const LongSamples samples = find_samples(table, columns, descriptions_of(results));
   merge_synonyms(results, samples.numbers);
   const std::set<std::size_t> in_use(results.numbers.begin(), results.numbers.end());

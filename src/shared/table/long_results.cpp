@@ -12,10 +12,11 @@ namespace {
 
 bool holds_units(const Table& table, std::size_t column) {
   const std::span rows = std::span(table.records).first(std::min(table.records.size(), 1000UZ));
-  const auto is_ratio = [&](const Record& record) {
-    return record.cells[column].contains('/') && is_unit(record.cells[column]);
+  // A lone letter may be a layer or a grade.
+  const auto gives_unit = [&](const Record& record) {
+    return record.cells[column].size() > 1 && !is_blank(record.cells[column]) && is_unit(record.cells[column]);
   };
-  return 2 * std::ranges::count_if(rows, is_ratio) > std::ssize(rows);
+  return 2 * std::ranges::count_if(rows, gives_unit) > std::ssize(rows);
 }
 
 /// The first such column is the value's, unless another follows the value; one that follows the limit is the limit's.
@@ -37,7 +38,8 @@ std::string as_form(const std::string& speciation) {
 
 bool LongColumns::has(std::size_t column) const {
   return column == name || column == value || column == unit || column == limit || column == limit_unit ||
-         column == fraction || column == speciation || std::ranges::contains(codes, column, &CodeColumn::column);
+         std::ranges::contains(fractions, column) || column == speciation ||
+         std::ranges::contains(codes, column, &CodeColumn::column);
 }
 
 std::optional<LongColumns> find_long_columns(const Table& table) {
@@ -48,13 +50,35 @@ std::optional<LongColumns> find_long_columns(const Table& table) {
                       .value = *value,
                       .limit = find_purpose(table.header, Purpose::limit),
                       .limit_unit = find_purpose(table.header, Purpose::limit_unit),
-                      .fraction = find_purpose(table.header, Purpose::fraction),
+
                       .speciation = find_purpose(table.header, Purpose::speciation)};
+  for (std::size_t c = 0; c < table.header.size(); ++c) {
+    if (read_header(table.header[c]).purpose == Purpose::fraction) columns.fractions.push_back(c);
+    // A lab may give each result as text too, and only there with its sign.
+    const auto gives_sign = [&](const Record& record) {
+      const std::string_view cell = record.cells[c];
+      return cell.size() > 1 && (cell.front() == '<' || cell.front() == '>') && parse_double(trim(cell.substr(1))) &&
+             parse_double(trim(cell.substr(1))) == parse_double(record.cells[*value]);
+    };
+    if (!columns.has(c) && std::ranges::any_of(table.records, gives_sign))
+      columns.codes.push_back({header_of_signs(), c});
+  }
   find_units(table, columns);
   for (const CodeColumn& codes : find_code_columns(table)) {
     if (!codes.is_of_sample && codes.subject.empty() && !columns.has(codes.column)) columns.codes.push_back(codes);
   }
   return columns;
+}
+
+std::string fraction_in(const Table& table, const Record& record, const LongColumns& columns) {
+  std::vector<std::string> words;
+  for (const std::size_t column : columns.fractions) {
+    const std::string& cell = record.cells[column];
+    // Under "Filtered", a cell says yes or no.
+    if (is_blank(cell) || find_key("n no false N No FALSE False NO", cell)) continue;
+    words.push_back(find_key("y yes true Y Yes TRUE True YES", cell) ? table.header[column] : cell);
+  }
+  return join(words, " ");
 }
 
 LongResult result_in(const Table& table, const Record& record, const LongColumns& columns, bool is_strict) {

@@ -12,8 +12,8 @@ struct LongColumns {
   std::optional<std::size_t> unit;
   std::optional<std::size_t> limit;
   std::optional<std::size_t> limit_unit;
-  /// Total or dissolved.
-  std::optional<std::size_t> fraction;
+  /// What narrows the name, as "dissolved" or "20 day".
+  std::vector<std::size_t> fractions;
   /// What is weighed, as "as PO4".
   std::optional<std::size_t> speciation;
   std::vector<CodeColumn> codes;
@@ -23,6 +23,8 @@ struct LongColumns {
 
 /// Nothing for a table that is not in long form.
 std::optional<LongColumns> find_long_columns(const Table& table);
+
+std::string fraction_in(const Table& table, const Record& record, const LongColumns& columns);
 
 struct LongResult {
   /// With its < or >.

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "options/table.hpp"
+#include "table/heading.hpp"
 #include "table/number.hpp"
 #include "vocabulary/header.hpp"
 
@@ -57,6 +58,22 @@ void refuse_parameters_in_rows(const Table& table) {
             "its parameters are in the rows, under \"{}\". If each row is one result, name that column and the values' "
             "with {} and {}. If each column is a sample, transpose the table",
             table.header[c], option::column(table.header[c] + "=parameter"), option::column("HEADER=value"));
+  }
+}
+
+void refuse_units_above_header(const Table& table, std::span<const ColumnMeaning> meanings) {
+  for (std::size_t c = 0; c < meanings.size(); ++c) {
+    const Parameter* parameter = meanings[c].parameter;
+    if (meanings[c].role != Role::parameter || meanings[c].declared || meanings[c].unit_column ||
+        key_of(table.header[c]) != parameter->name)
+      continue;
+    for (const std::string& note : table.notes) {
+      const std::optional<std::string> unit = unit_within(note, *parameter);
+      if (unit && *unit != parameter->unit)
+        fail_at(Code::unknown_unit, table.source,
+                "\"{}\" has no unit, and \"{}\" above it mentions one. Declare the unit with {}", table.header[c], note,
+                option::unit(table.header[c] + "=UNIT"));
+    }
   }
 }
 

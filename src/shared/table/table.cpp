@@ -146,8 +146,6 @@ void finish(Table& table, const TableOptions& options, std::vector<Renaming>& re
     widen(table, *columns);
     // The user may also name a column as it stands after widening.
     rename_columns(table, renamings);
-  } else if (!options.keeps_long_form) {
-    refuse_parameters_in_rows(table);
   }
   apply_options(table, options);
 }

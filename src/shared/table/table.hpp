@@ -52,6 +52,8 @@ struct Table {
   std::string line_name = "line";
   std::vector<std::string> header;
   std::vector<Record> records;
+  /// The texts above the header.
+  std::vector<std::string> notes;
   /// Rows that are not data, such as a total, each with its place.
   std::vector<Message> skipped;
   /// As in TableOptions, and as the file itself declares where it can.

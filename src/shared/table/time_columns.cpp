@@ -52,6 +52,23 @@ std::string_view without_null_date(std::string_view cell) {
 
 bool is_clock(std::string_view cell) { return cell.contains(':') && spell_clock(without_null_date(cell)); }
 
+bool is_date_with_clock(std::string_view cell) {
+  const std::optional<Spelling> spelling = is_clock(cell) || number_in(cell) ? std::nullopt : spell_date(cell);
+  return spelling && spelling->clock > 0 && !formats_of(spelling->day).empty();
+}
+
+bool holds_clocks(const Table& table, std::size_t column) {
+  const std::string& header = table.header[column];
+  if (mentions(header, WordList::other_time) || mentions(header, WordList::later_step)) return false;
+  const auto is_hhmm = [](std::string_view cell) {
+    return is_digits(cell) && (cell.size() == 3 || cell.size() == 4) && spell_clock(cell);
+  };
+
+  return all_cells(table, column, is_clock) ||
+         (mentions(header, WordList::timed) &&
+          (all_cells(table, column, is_hhmm) || std::ranges::any_of(first_cells(table, column), is_date_with_clock)));
+}
+
 /// One with a clock's header, or else the only one whose cells are clocks.
 std::optional<std::size_t> find_clock_column(const Table& table, const Columns& columns, std::size_t date_column) {
   Rows found;
@@ -60,9 +77,7 @@ std::optional<std::size_t> find_clock_column(const Table& table, const Columns& 
       if (c == date_column || columns[c].purpose != purpose || columns[c].role != Role::other ||
           first_cells(table, c).empty())
         continue;
-      if (purpose != Purpose::none ||
-          (!mentions(table.header[c], WordList::other_time) && all_cells(table, c, is_clock)))
-        found.push_back(c);
+      if (purpose != Purpose::none || holds_clocks(table, c)) found.push_back(c);
     }
     if (purpose != Purpose::none && !found.empty())
       return std::ranges::min(found, {}, [&](std::size_t c) { return columns[c].rank; });
@@ -122,8 +137,10 @@ void add_clock(const Table& table, std::size_t record, std::size_t column, const
   spelling.clock = clock->clock;
   spelling.has_am_or_pm = clock->has_am_or_pm;
   // A date that a program stamped with midnight in UTC says nothing of the clock's zone.
-  spelling.offset = clock->offset;
-  spelling.possible_offsets = clock->possible_offsets;
+  if (clock->offset || !clock->possible_offsets.empty() || spelling.offset.value_or(0) == 0) {
+    spelling.offset = clock->offset;
+    spelling.possible_offsets = clock->possible_offsets;
+  }
 }
 
 void find_finer_columns(const Table& table, const Columns& columns, TimeColumns& found) {
@@ -196,9 +213,7 @@ TimeColumns find_time_columns(const Table& table, const Columns& columns) {
   const bool says_whole = mentions(table.header[*date], WordList::timed) || !columns.find(Purpose::clock);
   if (!is_whole || !says_whole) found.clock = find_clock_column(table, columns, *date);
   // Beside a column of days, "Time" may hold the day again.
-  if (found.clock && std::ranges::any_of(first_cells(table, *found.clock), [](std::string_view cell) {
-        return !is_clock(cell) && !number_in(cell) && has_clock(cell);
-      }))
+  if (found.clock && std::ranges::any_of(first_cells(table, *found.clock), is_date_with_clock))
     found.date = {*std::exchange(found.clock, std::nullopt)};
   if (found.clock) found.clock_number = clock_number_of(table, columns, *found.clock);
   find_finer_columns(table, columns, found);

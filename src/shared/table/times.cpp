@@ -16,15 +16,32 @@ std::string offset_text(Time offset) {
                      std::abs(offset) / one_minute % 60);
 }
 
+/// "Time (America/Denver)".
+std::optional<TimeZone> place_named_in(std::string header) {
+  std::ranges::replace_if(header, [](char c) { return std::string_view("()[],").contains(c); }, ' ');
+  for (const std::string& word : split(header, ' ')) {
+    if (!word.contains('/')) continue;
+    try {
+      return TimeZone{.rules = std::chrono::locate_zone(word)};
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+  }
+  return std::nullopt;
+}
+
 /// "Date Time, GMT-04:00", "time (EDT)", "Date-Time (EST/EDT)".
-Zone zone_in(const std::string& header, const std::string& source) {
-  std::vector<std::string> names = Pieces(header).all();
+TimeZone zone_in(const std::string& header, const std::string& source) {
+  std::vector<std::string> names = Pieces(header).phrases();
   std::erase_if(names, std::not_fn(is_zone_name));
-  const auto [end, last] = std::ranges::unique(names);
-  names.erase(end, last);
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  if (header.contains("(Z)")) return {.offset = 0};
+  if (const auto named = place_named_in(header)) return *named;
   if (const auto clock = names.size() == 2 ? clock_between(names[0], names[1]) : std::nullopt)
     return zone_named(*clock);
-  const std::string text = casefold(header);
+  std::string text = casefold(header);
+  std::erase(text, ' ');
   for (std::size_t sign = text.find_first_of("+-"); sign != std::string::npos;
        sign = text.find_first_of("+-", sign + 1)) {
     const std::string_view before = trim(std::string_view(text).substr(0, sign));
@@ -38,12 +55,12 @@ Zone zone_in(const std::string& header, const std::string& source) {
     fail_at(Code::unknown_timezone, source,
             "the zone in \"{}\" is not understood. Write it as UTC+08:00, or take it out and give {}", header,
             option::timezone);
-  return names.empty() ? Zone() : Zone{.possible_offsets = offsets_named(names.front())};
+  return names.empty() ? TimeZone() : TimeZone{.possible_offsets = offsets_named(names.front())};
 }
 
-Zone zone_in(const Table& table, std::size_t record, std::size_t column, bool is_american) {
+TimeZone zone_in(const Table& table, std::size_t record, std::size_t column, bool is_american) {
   const std::string& cell = table.records[record].cells[column];
-  if (const auto offsets = offsets_named(casefold(cell)); !offsets.empty())
+  if (const auto offsets = offsets_named(key_of(cell)); !offsets.empty() && !parse_offset(cell))
     return {.possible_offsets = is_american ? offsets.first(1) : offsets};
   if (cell == "0") return {.offset = 0};
   try {
@@ -55,14 +72,14 @@ Zone zone_in(const Table& table, std::size_t record, std::size_t column, bool is
   }
 }
 
-bool is_given(const Zone& zone) { return zone.offset || zone.rules != nullptr || !zone.possible_offsets.empty(); }
+bool is_given(const TimeZone& zone) { return zone.offset || zone.rules != nullptr || !zone.possible_offsets.empty(); }
 
 /// Places local times in zones. It remembers the latest rule, since looking one up is slow.
 class Placer {
  public:
-  Placer(const Table& table, const Zones& zones) : table_(&table), zones_(&zones) {}
+  Placer(const Table& table, const TimeZones& zones) : table_(&table), zones_(&zones) {}
 
-  RowTime place(std::size_t record, Time local, const Zone& zone) {
+  RowTime place(std::size_t record, Time local, const TimeZone& zone) {
     if (zone.offset) return {local - *zone.offset};
     if (zone.possible_offsets.size() == 1) return {local - zone.possible_offsets.front()};
     if (!zone.possible_offsets.empty()) return {local - chosen_by_user(record, local, zone.possible_offsets)};
@@ -104,7 +121,7 @@ class Placer {
   }
 
   const Table* table_;
-  const Zones* zones_;
+  const TimeZones* zones_;
   const std::chrono::time_zone* rules_ = nullptr;
   std::chrono::local_info info_{};
 };
@@ -119,9 +136,25 @@ void require_clock(const Table& table, std::size_t record, const TimeColumns& co
             table.records[record].cells[columns.date.first]);
 }
 
+/// A clock that goes from 12:45 to 1:00, and never shows an hour past 12, has lost its AM and PM.
+void require_halves_of_day(const Table& table, const TimeColumns& columns) {
+  std::optional<std::size_t> back_to_one;
+  Spelling before;
+  for (std::size_t r = 0; r < table.records.size() && columns.has_am_or_pm == false; ++r) {
+    const Spelling spelling = spell_time(table, r, columns);
+    if (spelling.clock < one_hour || spelling.clock >= 13 * one_hour) return;
+    if (!back_to_one && spelling.day == before.day && before.clock >= 12 * one_hour && spelling.clock < 2 * one_hour)
+      back_to_one = r;
+    before = spelling;
+  }
+  if (back_to_one)
+    fail_at(Code::bad_time, table.place(*back_to_one),
+            "the clock goes from 12 to 1 with no AM or PM. Export the times with 24 hours");
+}
+
 }  // namespace
 
-Zone zone_named(const std::string& name) {
+TimeZone zone_named(const std::string& name) {
   if (name.empty()) return {};
   if (const auto offset = parse_offset(name)) return {.offset = offset};
   try {
@@ -132,12 +165,12 @@ Zone zone_named(const std::string& name) {
   }
 }
 
-Zones find_zones(const Table& table, const TimeColumns& columns, const std::string& users,
-                 std::vector<Message>& warnings) {
-  Zones zones{.users = zone_named(users),
-              .usual = zone_in(table.header[columns.clock.value_or(columns.date.first)], table.source)};
+TimeZones find_zones(const Table& table, const TimeColumns& columns, const std::string& users,
+                     std::vector<Message>& warnings) {
+  TimeZones zones{.users = zone_named(users),
+                  .usual = zone_in(table.header[columns.clock.value_or(columns.date.first)], table.source)};
   if (!is_given(zones.usual)) zones.usual = zone_in(table.header[columns.date.first], table.source);
-  const Zone& stated = zones.usual;
+  const TimeZone& stated = zones.usual;
   if (!is_given(stated)) zones.usual = zones.users;
   // Mexico City's clock is CST/CDT too, and does not change on Chicago's days.
   const auto winter_of = [](const std::chrono::time_zone* rules) {
@@ -156,8 +189,12 @@ Zones find_zones(const Table& table, const TimeColumns& columns, const std::stri
 }
 
 std::vector<RowTime> read_times(const Table& table, const TimeColumns& columns, const DateFormat& format,
-                                const Zones& zones) {
+                                const TimeZones& zones) {
   const bool is_american = columns.zone && read_header(table.header[*columns.zone]).purpose == Purpose::american_zone;
+  // Beside a time in UTC, a column of offsets is about the local time.
+  const bool is_in_utc = std::ranges::contains(
+      zone_in(table.header[columns.clock.value_or(columns.date.first)], table.source).possible_offsets, 0);
+  require_halves_of_day(table, columns);
   Placer placer(table, zones);
   std::vector<RowTime> times;
   times.reserve(table.records.size());
@@ -168,9 +205,9 @@ std::vector<RowTime> read_times(const Table& table, const TimeColumns& columns, 
     if (r == 0 || spelling.day != latest) day = read_day(table, r, columns.date, spelling, format);
     latest = spelling.day;
     require_clock(table, r, columns, spelling);
-    Zone zone{.offset = spelling.offset, .possible_offsets = spelling.possible_offsets};
+    TimeZone zone{.offset = spelling.offset, .possible_offsets = spelling.possible_offsets};
     if (format.layout == DateFormat::Layout::epoch) zone.offset = 0;
-    if (!is_given(zone) && columns.zone) zone = zone_in(table, r, *columns.zone, is_american);
+    if (!is_given(zone) && columns.zone && !is_in_utc) zone = zone_in(table, r, *columns.zone, is_american);
     times.push_back(placer.place(r, day + spelling.clock.value_or(0), is_given(zone) ? zone : zones.usual));
   }
   return times;

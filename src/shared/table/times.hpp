@@ -10,7 +10,7 @@ namespace limno {
 // From what a logger's rows say of their times to instants.
 
 /// One offset from UTC, or the rules of a clock that changes; or neither.
-struct Zone {
+struct TimeZone {
   std::optional<Time> offset;
   const std::chrono::time_zone* rules = nullptr;
   /// A name such as CST, for which the user's zone must choose.
@@ -18,16 +18,16 @@ struct Zone {
 };
 
 /// From a name such as Europe/Paris or an offset, or from nothing. Fails on anything else.
-Zone zone_named(const std::string& name);
+TimeZone zone_named(const std::string& name);
 
-struct Zones {
-  Zone users;
+struct TimeZones {
+  TimeZone users;
   /// For times that their own row does not place: the header's, or else the user's.
-  Zone usual;
+  TimeZone usual;
 };
 
-Zones find_zones(const Table& table, const TimeColumns& columns, const std::string& users,
-                 std::vector<Message>& warnings);
+TimeZones find_zones(const Table& table, const TimeColumns& columns, const std::string& users,
+                     std::vector<Message>& warnings);
 
 struct RowTime {
   Time time = 0;
@@ -36,6 +36,6 @@ struct RowTime {
 };
 
 std::vector<RowTime> read_times(const Table& table, const TimeColumns& columns, const DateFormat& format,
-                                const Zones& zones);
+                                const TimeZones& zones);
 
 }  // namespace limno

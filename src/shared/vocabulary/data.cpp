@@ -1,9 +1,9 @@
 #include "vocabulary/data.hpp"
 
 #include <map>
+#include <vocabulary_files.hpp>
 
 #include "vocabulary/words.hpp"
-#include "vocabulary_files.hpp"
 
 namespace limno {
 

@@ -35,6 +35,7 @@ struct Vocabulary {
   Keys numbered;
   Keys elsewhere;
   Keys units;
+  Keys narrowing{"as"};
 };
 
 /// A unit's spelling, as the keys before and after its stroke.
@@ -109,6 +110,8 @@ bool is_serial(const Vocabulary& vocabulary, std::string_view key, const Pieces&
   const std::size_t digits = std::min(key.find_first_of("0123456789"), key.size());
   const auto number = std::ranges::find_if(words.all() | std::views::drop(first), is_digits);
   if (number == words.all().end() || *number != key.substr(digits)) return false;
+  // Of USGS's statistics, these are a day's maximum and minimum.
+  if (key == "00001" || key == "00002") return false;
   return digits == 0 ? key.size() >= serial_digits : vocabulary.numbered.contains(std::string(key.substr(0, digits)));
 }
 
@@ -195,6 +198,8 @@ const Vocabulary& vocabulary() {
                      .elsewhere = key_set_of(file["elsewhere"]),
                      .units = key_set_of(vocabulary_file("units.toml")["others"])};
     for (const DataView parameter : tables_in(file["parameters"])) add_parameter(parameter, built);
+    for (const char* fraction : {"dissolved", "suspended"})
+      built.narrowing.merge(key_set_of(file["fractions"][fraction]));
     return built;
   }();
   return loaded;
@@ -273,6 +278,11 @@ const Parameter* parameter_mentioned(const Pieces& words) {
     }
   }
   return nullptr;
+}
+
+bool narrows_parameter(const Pieces& words) {
+  return std::ranges::any_of(words.phrases(),
+                             [](const std::string& key) { return vocabulary().narrowing.contains(key); });
 }
 
 bool is_about_elsewhere(const Pieces& words) {

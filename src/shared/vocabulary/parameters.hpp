@@ -62,6 +62,9 @@ NamedParameter parameter_described(const Pieces& words);
 /// The parameter that some of these words name, unless others say that they are not about the water.
 const Parameter* parameter_mentioned(const Pieces& words);
 
+/// Whether some of these words name a fraction other than the total, or what is weighed.
+bool narrows_parameter(const Pieces& words);
+
 /// Whether some of these words say that a value is not the water's, as "air" does.
 bool is_about_elsewhere(const Pieces& words);
 

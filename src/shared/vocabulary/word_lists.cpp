@@ -10,8 +10,8 @@ namespace {
 
 /// In the order of WordList.
 constexpr auto list_names = std::to_array<std::string_view>(
-    {"blank", "not_detected", "summary", "limits", "beside_limits", "about_result", "later_step", "dated", "timed",
-     "other_time", "specific", "naming", "zone_setting"});
+    {"blank", "not_detected", "not_a_sample", "summary", "limits", "beside_limits", "about_result", "later_step",
+     "dated", "timed", "other_time", "specific", "naming", "zone_setting"});
 
 /// A blank may be punctuation alone, which a key would lose.
 std::string key_on(WordList list, std::string_view text) {

@@ -10,6 +10,7 @@ namespace limno {
 enum class WordList {
   blank,
   not_detected,
+  not_a_sample,
   summary,
   limits,
   beside_limits,

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "vocabulary/data.hpp"
+#include "vocabulary/words.hpp"
 
 namespace limno {
 
@@ -13,7 +14,7 @@ std::span<const Time> offsets_named(std::string_view name) {
     std::map<std::string, std::vector<Time>, std::less<>> built;
     for (const auto& [zone, offsets] : *vocabulary_file("zones.toml")["offsets"].as_table()) {
       for (const DataView hours : tables_in(DataView(offsets)))
-        built[casefold(zone.str())].push_back(std::llround(hours.value_or(0.0) * one_hour));
+        built[key_of(zone.str())].push_back(std::llround(hours.value_or(0.0) * one_hour));
     }
     return built;
   }();

@@ -9,7 +9,7 @@
 
 namespace limno {
 
-// The names of time zones, from data/zones.toml. Each function takes a name in lower case.
+// The names of time zones, from data/zones.toml. Each function takes a name's key.
 
 /// The offsets from UTC that a name may stand for, with North America's first. None for any other word.
 std::span<const Time> offsets_named(std::string_view name);

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "options/grading.hpp"
 #include "options/table.hpp"
+#include "table/misreadings.hpp"
 
 namespace limno {
 namespace {
@@ -104,6 +105,7 @@ void RowGrader::check(GradedTable& result, const Job& job) const {
     for (std::size_t q = 0; q < parameters->quantities.size(); ++q) {
       if (!parameters->reader.column(q)) absent.push_back(parameters->quantities[q].name);
     }
+    if (!absent.empty() && absent.size() == parameters->quantities.size()) refuse_parameters_in_rows(*table_);
     if (!absent.empty() && absent.size() == parameters->quantities.size())
       fail_at(Code::missing_column, table_->source, "it has none of {}. Name its columns with {}, as in {}",
               join_some(absent), option::column, option::column("Oxygen=do mg/L"));

@@ -123,7 +123,7 @@ TEST_CASE("a wrong guess at the encoding is an error, and never loses a paramete
 }
 
 TEST_CASE("a table that would be misread is refused with its cause", "[table]") {
-  CHECK_THROWS_WITH(table_from("Determinand,Units,S1,S2\npH,,7.1,7.2\nTP,mg/L,0.1,0.2\n"),
+  CHECK_THROWS_WITH(values_of(table_from("Determinand,Units,S1,S2\npH,,7.1,7.2\nTP,mg/L,0.1,0.2\n"), "tp"),
                     ContainsSubstring("transpose"));
   CHECK_THROWS_WITH(
       checked("time,What,Data,Units\n2024-06-14 10:00,Noise,207,mV\n2024-06-14 10:01,Temperature,13.6,°C\n"),
