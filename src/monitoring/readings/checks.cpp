@@ -30,12 +30,12 @@ constexpr auto defaults = std::to_array<Default>({{"temp", -0.5, 38, 1.5, 0, 3, 
                                                   {"do", -0.2, 25, 1.5, 0, 3, 3, 1},
                                                   {"cond", 2, 100'000, 50, 0.3, 500, 3, 0},
                                                   {"turbidity", -2, 4000, 50, 1, 2000, 12, 1},
-                                                  {"chla", -2, 1000, 20, 1, 200, 12, 1},
+                                                  {"chla phycocyanin", -2, 1000, 20, 1, 200, 12, 1},
                                                   {"tss", 0, 10'000, 100, 1, 4000, 24, 1},
                                                   {"codmn bod5", 0, 100, 4, 0.5, 20, 48, 0.6},
                                                   {"cod", 0, 2000, 20, 0.5, 200, 48, 5},
-                                                  {"nh3n tn", -0.05, 50, 0.5, 0.5, 5, 48, 0.06},
-                                                  {"tp", -0.005, 10, 0.1, 0.5, 1, 48, 0.011}});
+                                                  {"nh3n tn nitrate", -0.05, 50, 0.5, 0.5, 5, 48, 0.06},
+                                                  {"tp phosphate", -0.005, 10, 0.1, 0.5, 1, 48, 0.011}});
 
 /// Campbell's loggers write these for a value that is out of range, and others for none.
 bool is_error_code(double number) {

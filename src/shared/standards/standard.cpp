@@ -139,7 +139,13 @@ Quantity quantity_named(const std::string& name) {
 
 void set_quantity(Limit& limit, const std::string& name, const std::string& unit) {
   // The name may end with a unit, as a header does.
-  const Header header = read_header(name);
+  Header header = read_header(name);
+  // A limit on nitrate may be as N or as NO3. Unless it says which, it is for a column of its own name.
+  if (header.parameter && (header.parameter->has_rival_units || header.role != Role::parameter))
+    header = read_header(fmt::format("{} ({})", name, unit));
+  if (header.parameter && header.parameter->has_rival_units &&
+      (!header.conversion || (unit.empty() && name == header.parameter->name)))
+    header = {};
   limit.quantity = header.role == Role::parameter ? quantity_named(std::string(header.parameter->name))
                                                   : Quantity{.name = name, .unit = unit};
   const Parameter* parameter = limit.quantity.parameter;

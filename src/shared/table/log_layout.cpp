@@ -17,6 +17,9 @@ namespace {
 /// Only the latest of a longer preamble are kept.
 constexpr std::size_t most_preamble_records = 500;
 
+/// A table of a logger's notes has a time and a text, and more of its preamble follows it.
+constexpr std::size_t columns_of_notes = 2;
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// Loosely, so that a reading with a garbled date is an error and not a note.
@@ -146,7 +149,9 @@ std::optional<std::size_t> BlockFinder::date_column_if_header(Record& record) co
   };
   const bool is_setting =
       std::ranges::any_of(record.cells, [](const std::string& cell) { return cell.starts_with('='); });
-  return is_setting || std::ranges::any_of(record.cells, is_date) ? std::nullopt : find_date_column(record.cells);
+  const bool is_comment = record.cells.front().starts_with('#') && std::ranges::any_of(record.cells, is_value);
+  return is_setting || is_comment || std::ranges::any_of(record.cells, is_date) ? std::nullopt
+                                                                                : find_date_column(record.cells);
 }
 
 void BlockFinder::add_other(Record record) {
@@ -166,7 +171,7 @@ void BlockFinder::add_other(Record record) {
   if ((column && !gives_units) || record.line == header_row_) {
     date_column_ = column.value_or(SIZE_MAX);
     next_header_ = preamble_.size();
-  } else if (!next_header_ && blocks_ > 0) {
+  } else if (!next_header_ && (header_.size() > columns_of_notes || std::ranges::any_of(header_, names_parameter))) {
     skip(record);
   }
   if (preamble_.size() == 2 * most_preamble_records) {

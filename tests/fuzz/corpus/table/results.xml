@@ -1,0 +1,1 @@
+<?xml version='1.0'?><Lab><Sample site='North' lat='39' lon='-84'><Result><Parameter>TP</Parameter><Value>20</Value><Unit>ug/L</Unit></Result><Result><Parameter>Secchi</Parameter><Value>110</Value><Unit>cm</Unit></Result></Sample></Lab>
