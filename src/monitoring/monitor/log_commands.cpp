@@ -202,14 +202,22 @@ CheckResult check_log(const Path& path, const LogOptions& options, const Path& c
   LogChecker checker(log.fields(), log.stations().size(), config);
   CheckResult result{.file = output};
   FlagCounts flags(log.fields().size());
-  while (result.readings < log.rows()) {
-    std::vector<CheckedRows> ready;
-    for (std::size_t i = 0; i < parts_at_once(); ++i)
-      ready.append_range(std::views::as_rvalue(checker.add(log.next())));
-    std::vector<std::string> texts(ready.size());
-    parallel_for(ready.size(), [&](std::size_t i) { texts[i] = checked_csv(ready[i], log); });
-    for (const CheckedRows& rows : ready) count_rows(rows, flags, result);
-    for (const std::string& text : texts) append_to_file(staged, text);
+  std::vector<CheckedRows> ready;
+  std::vector<std::string> texts;
+  while (result.readings < log.rows() || !texts.empty()) {
+    // One thread writes the last rows and checks the next, while the others turn these into text.
+    const std::vector<CheckedRows> checked = std::exchange(ready, {});
+    const std::vector<std::string> unwritten = std::exchange(texts, std::vector<std::string>(checked.size()));
+    parallel_for(checked.size() + 1, [&](std::size_t task) {
+      if (task > 0) {
+        texts[task - 1] = checked_csv(checked[task - 1], log);
+        return;
+      }
+      for (const std::string& text : unwritten) append_to_file(staged, text);
+      for (std::size_t i = 0; i < parts_at_once(); ++i)
+        ready.append_range(std::views::as_rvalue(checker.add(log.next())));
+    });
+    for (const CheckedRows& rows : checked) count_rows(rows, flags, result);
     progress(static_cast<double>(result.readings) / static_cast<double>(log.rows()));
   }
   add_flags(log, flags, result);

@@ -1,6 +1,7 @@
 #include "readings/log_columns.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/error.hpp"
@@ -21,11 +22,15 @@ bool holds_parameter(const Table& table, const Columns& columns, std::size_t col
 }
 
 /// Of several columns of one parameter, conductivity at 25 °C or else the first gets its name.
-std::size_t chosen_holder(const Table& table, const Columns& columns, const Parameter* parameter) {
-  Rows holders = all_rows(columns.size());
-  std::erase_if(
-      holders, [&](std::size_t c) { return columns[c].parameter != parameter || !holds_parameter(table, columns, c); });
-  return std::ranges::max(holders, {}, [&](std::size_t c) { return mentions(table.header[c], WordList::specific); });
+std::map<const Parameter*, std::size_t> choose_holders(const Table& table, const Columns& columns) {
+  std::map<const Parameter*, std::size_t> chosen;
+  for (const bool wants_specific : {true, false}) {
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      if (holds_parameter(table, columns, c) && (!wants_specific || mentions(table.header[c], WordList::specific)))
+        chosen.emplace(columns[c].parameter, c);
+    }
+  }
+  return chosen;
 }
 
 bool is_bookkeeping(const Table& table, const Columns& columns, std::size_t column) {
@@ -128,6 +133,7 @@ std::vector<ValueColumn> find_value_columns(const Table& table, const Columns& c
                                             std::vector<Message>& warnings) {
   std::vector<ValueColumn> found;
   std::set<std::string> fields;
+  const auto holders = choose_holders(table, columns);
   for (std::size_t c = 0; c < columns.size(); ++c) {
     const std::string& header = table.header[c];
     ValueColumn value{.column = c,
@@ -137,7 +143,7 @@ std::vector<ValueColumn> find_value_columns(const Table& table, const Columns& c
     if (times.has(c) || is_bookkeeping(table, columns, c) || (!value.is_parameter && is_mostly_text(table, columns, c)))
       continue;
     const bool is_holder = holds_parameter(table, columns, c);
-    const std::size_t chosen = is_holder ? chosen_holder(table, columns, columns[c].parameter) : c;
+    const std::size_t chosen = is_holder ? holders.at(columns[c].parameter) : c;
     if (is_holder) {
       value.is_rival = chosen != c;
       value.field = value.is_rival ? "other " + header : std::string(columns[c].parameter->name);

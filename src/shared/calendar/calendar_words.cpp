@@ -2,9 +2,9 @@
 
 #include <unicode/dtfmtsym.h>
 
+#include <algorithm>
 #include <map>
 #include <vector>
-#include <algorithm>
 
 #include "core/text.hpp"
 #include "vocabulary/words.hpp"

@@ -21,7 +21,8 @@ std::optional<double> parse_degrees(const std::string& cell, std::string_view he
   if (const auto plain = parse_double(text)) return plain;
 
   std::vector<std::string> numbers(1);
-  bool negative = false;
+  // A spreadsheet's accounting formats write (84.1) and 84.1- for -84.1.
+  bool negative = text.ends_with('-') || (text.starts_with('(') && text.ends_with(')'));
   int letters = 0;
   for (const char c : text) {
     if ((c >= '0' && c <= '9') || c == '.') {

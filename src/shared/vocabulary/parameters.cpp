@@ -1,6 +1,7 @@
 #include "vocabulary/parameters.hpp"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <unordered_map>
 
@@ -45,8 +46,11 @@ struct Spelling {
   Conversion conversion;
 };
 
-std::vector<Spelling> spellings_of(std::string_view kind) {
-  std::vector<Spelling> spellings;
+/// Many parameters share a kind. It is called only while the vocabulary is built, by one thread.
+const std::vector<Spelling>& spellings_of(std::string_view kind) {
+  static std::map<std::string_view, std::vector<Spelling>> by_kind;
+  std::vector<Spelling>& spellings = by_kind[kind];
+  if (!spellings.empty()) return spellings;
   for (const DataView unit : tables_in(vocabulary_file("units.toml")[kind])) {
     for (const std::string& name : texts_in(unit["names"])) {
       const std::size_t stroke = std::min(name.find('/'), name.size());

@@ -242,6 +242,9 @@ TEST_CASE("coordinates are read as degrees, minutes and seconds too", "[table]")
   }
   CHECK_THAT(points[2].error(), ContainsSubstring("cannot be read"));
   CHECK_THAT(points[3].error(), ContainsSubstring("no position"));
+  const Table accounted = table_from("lat,lon\n27.5-,(58.8)\n");
+  const Point signed_by_format = read_positions(accounted, Columns(accounted)).points[0].value();
+  CHECK(std::tie(signed_by_format.x, signed_by_format.y) == std::tuple(-58.8, -27.5));
   const Table west = table_from("Latitude (S),Longitude (W)\n27.5,58.8\n");
   const Point signed_by_header = *read_positions(west, Columns(west)).points[0];
   CHECK(std::tie(signed_by_header.x, signed_by_header.y) == std::tuple(-58.8, -27.5));
