@@ -123,8 +123,8 @@ void read_values(const Table& table, const Columns& columns, std::size_t record,
 /// Reads a file into sorted runs.
 class LogReader {
  public:
-  LogReader(const Path& path, const LogOptions& options, std::size_t part_bytes, const Job& job)
-      : path_(path), options_(&options), part_bytes_(part_bytes), job_(&job) {}
+  LogReader(Path path, const LogOptions& options, std::size_t part_bytes, const Job& job)
+      : path_(std::move(path)), options_(&options), part_bytes_(part_bytes), job_(&job) {}
 
   Log::Contents read(SortedRows& sorted, const Progress& progress) {
     LogParts source(path_, options_->table, part_bytes_);

@@ -42,6 +42,7 @@ void add_name(const icu::UnicodeString& name, CalendarWord meaning, Lexicon& lex
 
 void add_language(const std::string& name, int language, Lexicon& lexicon) {
   using Symbols = icu::DateFormatSymbols;
+  using Names = std::span<const icu::UnicodeString>;
   UErrorCode status = U_ZERO_ERROR;
   const Symbols symbols(icu::Locale(name.c_str()), status);
   if (U_FAILURE(status)) return;
@@ -49,16 +50,20 @@ void add_language(const std::string& name, int language, Lexicon& lexicon) {
   for (const auto context : {Symbols::FORMAT, Symbols::STANDALONE}) {
     for (const auto width : {Symbols::WIDE, Symbols::ABBREVIATED}) {
       const icu::UnicodeString* months = symbols.getMonths(count, context, width);
-      for (int m = 0; m < count; ++m) add_name(months[m], {.language = language, .month = m + 1}, lexicon);
+      for (int month = 1; const auto& one : Names(months, static_cast<std::size_t>(count)))
+        add_name(one, {.language = language, .month = month++}, lexicon);
       const icu::UnicodeString* weekdays = symbols.getWeekdays(count, context, width);
-      for (int d = 1; d < count; ++d) add_name(weekdays[d], {.language = language, .weekday = d}, lexicon);
+      // The first is empty, so that Sunday is 1.
+      for (int day = 0; const auto& one : Names(weekdays, static_cast<std::size_t>(count)))
+        add_name(one, {.language = language, .weekday = day++}, lexicon);
     }
   }
   if (language == 0) add_name("Sept", {.month = 9}, lexicon);
   const icu::UnicodeString* halves = symbols.getAmPmStrings(count);
-  for (int half = 0; half < count; ++half) {
-    if (const auto words = words_in(halves[half]); words.size() == 1 && words.front().size() > 1)
-      lexicon.halves.emplace(words.front(), half == 1);
+  for (bool is_afternoon = false; const auto& half : Names(halves, static_cast<std::size_t>(count))) {
+    if (const auto words = words_in(half); words.size() == 1 && words.front().size() > 1)
+      lexicon.halves.emplace(words.front(), is_afternoon);
+    is_afternoon = true;
   }
 }
 

@@ -4,7 +4,6 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -30,7 +29,7 @@ struct Bytes {
   template <typename Number>
   [[nodiscard]] Number at(std::size_t offset) const {
     Number number{};
-    std::memcpy(&number, part(offset, sizeof number).data.data(), sizeof number);
+    part(offset, sizeof number).data.copy(reinterpret_cast<char*>(&number), sizeof number);
     return number;
   }
   [[nodiscard]] std::size_t u16(std::size_t offset) const { return at<std::uint16_t>(offset); }

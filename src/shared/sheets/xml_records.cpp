@@ -21,7 +21,7 @@ ByName children_by_name(const xmlNode& element) {
 void count_repeats(const xmlNode& element, std::map<std::string_view, std::size_t>& counts) {
   for (const auto& [name, children] : children_by_name(element)) {
     for (const xmlNode* child : children) {
-      if (children.size() > 1 && (child->properties || !children_of(*child).empty())) ++counts[name];
+      if (children.size() > 1 && (child->properties != nullptr || !children_of(*child).empty())) ++counts[name];
       count_repeats(*child, counts);
     }
   }

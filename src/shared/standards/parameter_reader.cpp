@@ -78,7 +78,7 @@ std::vector<Message> ParameterReader::warnings() const {
       const std::string& header = table_->header[c];
       const Parameter* held = (*columns_)[c].parameter;
       const bool is_other_demand = held != nullptr && held->name == "cod" && quantity.name == "codmn";
-      if (quantity.parameter && (held == quantity.parameter || is_other_demand))
+      if (quantity.parameter != nullptr && (held == quantity.parameter || is_other_demand))
         warnings.push_back(
             message_at(Code::missing_column, table_->source, "{}", lookalike_advice(header, *quantity.parameter)));
       if (!quantity.parameter && std::ranges::contains(Pieces(header).phrases(), Pieces(quantity.name).key()))

@@ -182,10 +182,11 @@ std::optional<std::size_t> Columns::find(const std::string& name) const {
 
 std::size_t Columns::require(const std::string& name, std::string_view purpose) const {
   if (const auto column = find(name)) return *column;
-  if (const Parameter* parameter = find_parameter(casefold(name)); parameter && !lookalikes(*parameter).empty())
+  const Parameter* parameter = find_parameter(casefold(name));
+  if (parameter != nullptr && !lookalikes(*parameter).empty())
     fail_at(Code::missing_column, table_->source, "there is no column \"{}\" to {}. {}", name, purpose,
             lookalike_advice(lookalikes(*parameter).front(), *parameter));
-  if (find_parameter(casefold(name))) refuse_parameters_in_rows(*table_);
+  if (parameter != nullptr) refuse_parameters_in_rows(*table_);
   std::vector<std::string> names;
   for (const ColumnMeaning& meaning : meanings_) {
     if (meaning.role != Role::band && !meaning.name.empty()) names.push_back(meaning.name);

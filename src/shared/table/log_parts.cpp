@@ -82,7 +82,7 @@ std::vector<LogPart> LogParts::next() {
         require_cells_within_limit(held_->table.records.size() * held_->table.header.size(), source_);
         continue;
       }
-      if (held_) ready.push_back(*std::exchange(held_, std::nullopt));
+      release(ready);
       const bool is_settings = first_marks_.empty() && any_has_parameters &&
                                part.table.records.size() <= most_rows_of_settings && !has_parameters(part);
       if (!first_marks_.contains(part.block) && (is_settings || !has_numbers(part.table))) continue;
@@ -92,7 +92,7 @@ std::vector<LogPart> LogParts::next() {
         ready.push_back(std::move(part));
       }
     }
-    if (held_ && has_ended) ready.push_back(*std::exchange(held_, std::nullopt));
+    if (has_ended) release(ready);
   }
   if (first_marks_.empty())
     fail_at(Code::bad_layout, source_,
@@ -101,6 +101,11 @@ std::vector<LogPart> LogParts::next() {
             option::column("HEADER=date"), option::header_row);
   finish(ready);
   return ready;
+}
+
+void LogParts::release(std::vector<LogPart>& ready) {
+  if (held_) ready.push_back(std::move(*held_));
+  held_.reset();
 }
 
 void LogParts::finish(std::vector<LogPart>& parts) {

@@ -26,6 +26,7 @@ class LogParts {
 
  private:
   std::vector<LogPart> next_unfinished();
+  void release(std::vector<LogPart>& ready);
   void finish(std::vector<LogPart>& parts);
 
   const TableOptions* options_;

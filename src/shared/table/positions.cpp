@@ -11,18 +11,25 @@
 namespace limno {
 namespace {
 
-/// "84°8'19.4\"W", "N 39 2.085", "39,034". `hemispheres` is the positive letter, then the negative one.
-std::optional<double> parse_degrees(const std::string& cell, std::string_view hemispheres) {
+/// Folded, with a decimal point, a letter for any hemisphere, and any minus sign in front.
+std::string plain_degrees(const std::string& cell) {
   std::string text = casefold(cell);
   std::ranges::replace(text, ',', '.');
   for (const auto& [word, letter] : {std::pair("东经", "e"), {"西经", "w"}, {"北纬", "n"}, {"南纬", "s"}}) {
     if (text.starts_with(word)) text.replace(0, std::string_view(word).size(), letter);
   }
+  // A spreadsheet's accounting formats write (84.1) and 84.1- for -84.1.
+  if (text.ends_with('-') || (text.starts_with('(') && text.ends_with(')'))) text.insert(0, "-");
+  return text;
+}
+
+/// "84°8'19.4\"W", "N 39 2.085", "39,034". `hemispheres` is the positive letter, then the negative one.
+std::optional<double> parse_degrees(const std::string& cell, std::string_view hemispheres) {
+  const std::string text = plain_degrees(cell);
   if (const auto plain = parse_double(text)) return plain;
 
   std::vector<std::string> numbers(1);
-  // A spreadsheet's accounting formats write (84.1) and 84.1- for -84.1.
-  bool negative = text.ends_with('-') || (text.starts_with('(') && text.ends_with(')'));
+  bool negative = false;
   int letters = 0;
   for (const char c : text) {
     if ((c >= '0' && c <= '9') || c == '.') {

@@ -214,7 +214,7 @@ TimeColumns find_time_columns(const Table& table, const Columns& columns) {
   if (!is_whole || !says_whole) found.clock = find_clock_column(table, columns, *date);
   // Beside a column of days, "Time" may hold the day again.
   if (found.clock && std::ranges::any_of(first_cells(table, *found.clock), is_date_with_clock))
-    found.date = {*std::exchange(found.clock, std::nullopt)};
+    found.date = {std::exchange(found.clock, std::nullopt).value_or(0)};
   if (found.clock) found.clock_number = clock_number_of(table, columns, *found.clock);
   find_finer_columns(table, columns, found);
   found.zone = columns.find(Purpose::american_zone).or_else([&] { return columns.find(Purpose::zone); });

@@ -177,7 +177,8 @@ TimeZones find_zones(const Table& table, const TimeColumns& columns, const std::
     const std::chrono::sys_info info = rules->get_info(std::chrono::system_clock::now());
     return info.offset - info.save;
   };
-  if (stated.rules && zones.users.rules && winter_of(stated.rules) == winter_of(zones.users.rules))
+  if (stated.rules != nullptr && zones.users.rules != nullptr &&
+      winter_of(stated.rules) == winter_of(zones.users.rules))
     zones.usual = zones.users;
   const bool agrees = stated.possible_offsets.empty()
                           ? stated.offset == zones.users.offset && stated.rules == zones.users.rules

@@ -14,7 +14,9 @@ namespace {
 std::string written(const icu::DateFormat& format, Time time) {
   icu::UnicodeString text;
   std::string utf8;
-  return format.format(static_cast<UDate>(time / one_second) * 1000, text).toUTF8String(utf8);
+  const Time whole_seconds = time / one_second;
+  const auto seconds = static_cast<UDate>(whole_seconds);
+  return format.format(1000 * seconds, text).toUTF8String(utf8);
 }
 
 /// A logger's rows over two days, from a random start. Returns whether they were read, and they are never misread.
@@ -39,7 +41,7 @@ std::string dates_in(const std::string& cells, DateOrder order = DateOrder::unkn
   std::string text = "date|n\n";
   for (const std::string& one : split(cells, ';')) text += one + "|1\n";
   const auto dates = read_dates(table_from(text, {.date_order = order}), 0);
-  return iso(dates.front().value()) + " " + iso(dates.back().value());
+  return iso(dates.front().value_or(Date())) + " " + iso(dates.back().value_or(Date()));
 }
 
 }  // namespace
