@@ -42,7 +42,7 @@ void table(const std::string& bytes, const Path& scratch) {
     columns.require_plausible(column);
   }
   or_fail(dates);
-  or_fail(positions);
+  if (columns.find(Role::x)) or_fail(positions);
 }
 
 void logger_file(const std::string& bytes, const Path& scratch) {

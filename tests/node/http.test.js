@@ -22,6 +22,7 @@ async function statusOf(url, options, body) {
 test("InfluxDB's three addresses take readings, and the API gives them back", async (t) => {
   const server = await serve(folderFor(t));
   assert.equal((await fetch(`${server.url}ping`)).status, 204);
+  assert.equal((await fetch(`${server.url}ping?verbose=true`)).status, 200);
   assert.equal((await server.post("write?db=water&precision=s", line(0))).status, 204);
   assert.equal((await server.post("api/v2/write?org=o&bucket=b&precision=ms", gzipSync(`${line(60)}000`), { "Content-Encoding": "gzip" })).status, 204);
   assert.equal((await server.post("api/v3/write_lp?db=water&precision=second", line(120), { "Content-Type": "application/x-www-form-urlencoded" })).status, 204);
@@ -105,4 +106,13 @@ test("an alert reaches a failing webhook in the end, across a kill, and the addr
   await until("both are taken", () => taken().length === 2);
   assert.deepEqual(taken(), ["raised", "cleared"]);
   assert.doesNotMatch(first.log, /secret-path/);
+});
+
+test("an alert that a webhook refuses with status 200 and an errcode is sent again", async (t) => {
+  const hook = await mock(t, (_, count) => ({ status: 200, body: JSON.stringify({ errcode: count === 1 ? 45009 : 0 }) }));
+  const server = await serve(folderFor(t), { env: { LIMNO_WEBHOOK_URL: hook.url } });
+  await server.post("write", line(0, "do=2.5"));
+  await until("it is sent twice", () => hook.requests.length === 2);
+  assert.deepEqual(hook.requests[0].body, hook.requests[1].body);
+  assert.match(server.log, /errcode 45009/);
 });

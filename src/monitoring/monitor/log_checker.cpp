@@ -27,7 +27,7 @@ bool LogChecker::check(Series& series, Timed here, Held& held) const {
   const std::array pair{Timed{series.latest_time, &series.latest}, here};
   const std::span<const Timed> known = std::span(pair).last(is_first ? 1 : 2);
   check_series(rule, known, known.size() - 1, known.size());
-  if (!is_first && is_jump(rule, series.latest.number, here.value->number)) {
+  if (!is_first && !here.is_of_dead_sonde && is_jump(rule, series.latest.number, here.value->number)) {
     series.jumped = here.value;
     held.jumps.push_back(&series);
   }
@@ -44,8 +44,9 @@ std::vector<CheckedRows> LogChecker::add(LogRows rows) {
       std::vector<Series>& own = series_[row.station];
       own.resize(rules_.size());
       bool is_duplicate = false;
+      const bool is_dead = is_dead_sonde(held.rows.values_of(row), rules_);
       for (Value& value : std::span(held.rows.values).subspan(row.first, row.end - row.first))
-        is_duplicate = !check(own[value.field], {row.time, &value}, held) || is_duplicate;
+        is_duplicate = !check(own[value.field], {row.time, &value, is_dead}, held) || is_duplicate;
       held.rows.is_duplicate.push_back(is_duplicate);
     }
   }

@@ -255,7 +255,19 @@ WrittenFile back_up_store(const Path& store_path, const Path& output) {
   // A store that is open has this file, and SQLite would apply it to the copy.
   if (std::filesystem::exists(output.string() + "-wal"))
     fail(Code::bad_output, "{} is a store that is in use, or was not closed. Back up to another name", output.string());
-  Store(store_path, Store::Access::read).copy_to(staging.add(output.filename()));
+  const Path staged = staging.add(output.filename());
+  Store(store_path, Store::Access::read).copy_to(staged);
+  // A backup counts only if it could be restored, so every reading is read back from it.
+  {
+    Store copy(staged, Store::Access::read);
+    if (!copy.is_sound())
+      fail_at(Code::damaged_file, store_path.string(),
+              "the store is damaged, so no backup was made. Keep the earlier backups");
+    for_each_reading(copy, {}, [](const std::string&, const StoredReading&) {
+      check_interrupt();
+      return true;
+    });
+  }
   staging.commit();
   return {output};
 }

@@ -135,6 +135,18 @@ bool is_jump(const CheckRule& rule, double from, double to) {
          std::abs(to - from) > large_step(rule, from);
 }
 
+bool is_dead_sonde(std::span<const Value> reading, std::span<const CheckRule> rules) {
+  // Anoxic water under ice can have no oxygen and 0 °C, and an analyser can find none of several nutrients. So one of
+  // the zeros must be impossible, as a pH of 0 is.
+  bool has_impossible_zero = false;
+  for (const Value& value : reading) {
+    const CheckRule& rule = rules[value.field];
+    if (value.number != 0 && rule != CheckRule()) return false;
+    has_impossible_zero = has_impossible_zero || is_out_of_range(rule, 0);
+  }
+  return has_impossible_zero;
+}
+
 void check_series(const CheckRule& rule, std::span<const Timed> series, std::size_t first, std::size_t end) {
   const bool has_tests = rule != CheckRule();
   for (std::size_t i = first; i < end; ++i) {
@@ -145,7 +157,7 @@ void check_series(const CheckRule& rule, std::span<const Timed> series, std::siz
     value.quality = Quality::good;
     if (value.number < rule.suspect_below || value.number > rule.suspect_above)
       lower_to(Quality::suspect, mark::range, value);
-    if (is_out_of_range(rule, value.number)) lower_to(Quality::fail, mark::range, value);
+    if (is_out_of_range(rule, value.number) || here.is_of_dead_sonde) lower_to(Quality::fail, mark::range, value);
     if (i > 0 && !follows_on) value.marks |= mark::gap;
     if (!follows_on || value.quality == Quality::fail) continue;
     check_flat(rule, series[i - 1], here);

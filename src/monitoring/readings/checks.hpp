@@ -76,7 +76,13 @@ bool is_jump(const CheckRule& rule, double from, double to);
 struct Timed {
   Time time = 0;
   Value* value = nullptr;
+  /// As `is_dead_sonde` says of its reading.
+  bool is_of_dead_sonde = false;
 };
+
+/// A sonde that has lost its power or its cable reads zero on every channel, and no water does. Channels are the fields
+/// that have tests, and `rules` are by field number.
+bool is_dead_sonde(std::span<const Value> reading, std::span<const CheckRule> rules);
 
 /// Sets the quality, marks and repetition of `series` from `first` up to `end`. It is in order of time, and a value
 /// before `first` must have been checked already.

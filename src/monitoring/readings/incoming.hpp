@@ -77,8 +77,8 @@ std::string with_fields(std::string_view line, std::span<const std::string> repl
 /// An object or a list of them: flat, or as Zigbee2MQTT, The Things Stack or ChirpStack publish it.
 Batch parse_json_readings(std::string_view text, const PayloadOptions& options);
 
-/// Either, by its first character, or a bare number on a topic that ends in its field. Zigbee2MQTT's topics that hold
-/// no readings give nothing.
+/// Either, by its first character, or a bare number on a topic that ends in its field. Topics for commands, and
+/// Zigbee2MQTT's about itself, give nothing.
 Batch parse_message(std::string_view text, const PayloadOptions& options);
 
 /// InfluxDB's names for a precision, and "auto" or nothing for 0.

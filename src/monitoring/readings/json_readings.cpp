@@ -125,6 +125,17 @@ Json parse_within_limits(std::string_view text) {
   }
 }
 
+/// The topics on which Zigbee2MQTT, ChirpStack and The Things Stack take commands, or report on themselves.
+bool carries_no_readings(std::span<const std::string> levels) {
+  if (levels.size() < 2) return false;
+  const auto has_level = [&](std::string_view names) {
+    return std::ranges::any_of(levels.subspan(2),
+                               [&](const std::string& level) { return find_key(names, level).has_value(); });
+  };
+  if (levels.front().starts_with("zigbee2mqtt")) return levels[1] == "bridge" || has_level("availability set get");
+  return (levels.front() == "application" && has_level("command")) || (levels.front() == "v3" && has_level("down"));
+}
+
 }  // namespace
 
 Batch parse_json_readings(std::string_view text, const PayloadOptions& options) {
@@ -149,9 +160,7 @@ Batch parse_json_readings(std::string_view text, const PayloadOptions& options) 
 
 Batch parse_message(std::string_view text, const PayloadOptions& options) {
   const std::vector<std::string> levels = split(options.topic, '/');
-  if (levels.size() > 1 && (levels[1] == "bridge" || find_key("availability set get", levels.back())) &&
-      levels.front().starts_with("zigbee2mqtt"))
-    return {};
+  if (carries_no_readings(levels)) return {};
   if (const auto number = parse_double(trim(text)); number && levels.size() > 2 && options.arrival) {
     Incoming reading{
         .station = join(std::span(levels).subspan(1, levels.size() - 2), "/"), .time = *options.arrival, .line = 1};

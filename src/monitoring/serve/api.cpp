@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "core/version.hpp"
 #include "monitor/views.hpp"
 #include "serve/access.hpp"
 
@@ -53,7 +54,11 @@ Response write_lines(const Request& request, Intake& intake) {
 }
 Response write_json(const Request& request, Intake& intake) { return write_with(parse_json_readings, request, intake); }
 
-Response ping(const Request& /*request*/, Intake& /*intake*/) { return {.status = 204}; }
+/// InfluxDB's Arduino client asks for the verbose form, and takes only 200 for an answer.
+Response ping(const Request& request, Intake& /*intake*/) {
+  if (request.parameter("verbose") != "true") return {.status = 204};
+  return {.body = fmt::format(R"({{"version":"{}"}})", version())};
+}
 
 /// Telegraf creates its database when it connects. There is one store, whatever the name.
 Response influx_query(const Request& request, Intake& /*intake*/) {

@@ -21,7 +21,7 @@ RecheckWindow::RecheckWindow(Series& series, const MonitoredStation& station, st
   if (tracks_.empty()) return;
   if (station.latest_time >= 0) load_before(series, first);
   if (last < station.latest_time) load_after(series, last, rules);
-  for (const auto& [field, track] : tracks_) recheck(field, rules[field], first);
+  for (const auto& [field, track] : tracks_) recheck(field, rules, first);
 }
 
 void RecheckWindow::merge(const Numbered& reading, std::span<const std::string> fields, Refusals& refusals) {
@@ -81,7 +81,7 @@ void RecheckWindow::load_after(Series& series, Time last, std::span<const CheckR
   });
 }
 
-void RecheckWindow::recheck(std::uint16_t field, const CheckRule& rule, Time first) {
+void RecheckWindow::recheck(std::uint16_t field, std::span<const CheckRule> rules, Time first) {
   std::vector<Timed> series;
   std::vector<std::pair<Value, Entry*>> originals;
   series.reserve(entries_.size());
@@ -89,12 +89,12 @@ void RecheckWindow::recheck(std::uint16_t field, const CheckRule& rule, Time fir
   for (auto& [time, entry] : entries_) {
     const auto value = std::ranges::find(entry.reading.values, field, &Value::field);
     if (value == entry.reading.values.end()) continue;
-    series.push_back({time, &*value});
+    series.push_back({time, &*value, is_dead_sonde(entry.reading.values, rules)});
     originals.emplace_back(*value, &entry);
   }
   auto from = static_cast<std::size_t>(std::ranges::lower_bound(series, first, {}, &Timed::time) - series.begin());
   if (from > 0 && first - series[from - 1].time <= longest_gap) --from;
-  check_series(rule, series, from, series.size() - (tracks_.at(field).is_cut ? 1 : 0));
+  check_series(rules[field], series, from, series.size() - (tracks_.at(field).is_cut ? 1 : 0));
   for (std::size_t i = from; i < series.size(); ++i) {
     if (*series[i].value != originals[i].first) originals[i].second->is_changed = true;
     if (series[i].value->quality != originals[i].first.quality) originals[i].second->has_new_flag = true;

@@ -50,7 +50,7 @@ class RecheckWindow {
   void merge(const Numbered& reading, std::span<const std::string> fields, Refusals& refusals);
   void load_before(Series& series, Time first);
   void load_after(Series& series, Time last, std::span<const CheckRule> rules);
-  void recheck(std::uint16_t field, const CheckRule& rule, Time first);
+  void recheck(std::uint16_t field, std::span<const CheckRule> rules, Time first);
 
   std::map<Time, Entry> entries_;
   std::map<std::uint16_t, Track> tracks_;

@@ -16,6 +16,8 @@ static_assert(std::endian::native == std::endian::little, "blobs are stored as t
 /// "LMNO".
 constexpr int application_id = 0x4c4d4e4f;
 constexpr int busy_wait_ms = 3000;
+/// SQLite's default, which limno has always kept.
+constexpr std::uintmax_t page_bytes = 4096;
 
 constexpr const char* schema = R"(
 CREATE TABLE revision (number INTEGER NOT NULL);
@@ -87,12 +89,30 @@ Alert alert_in(const Row& row) {
           .grade = row.getColumn(9).getInt()};
 }
 
+/// SQLite reads the missing end of a page as zeros, and takes an empty file for a new database. It notices by itself
+/// when whole pages are missing.
+void require_whole_pages(const Path& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) return;
+  if (size == 0)
+    fail_at(Code::damaged_file, path.string(),
+            "the store is an empty file. Restore it from a backup, or delete it to start a new one");
+  // A full disk can cut a checkpoint short, and the log then still holds those pages.
+  if (const std::uintmax_t log_size = std::filesystem::file_size(path.string() + "-wal", error); !error && log_size > 0)
+    return;
+  if (size % page_bytes != 0)
+    fail_at(Code::damaged_file, path.string(),
+            "this is not a limno store, or it was cut short. Give the right file, or restore it from a backup");
+}
+
 }  // namespace
 
 class Store::Connection {
  public:
   Connection(const Path& path, Access access) : name_(path.string()), writes_(access == Access::write) {
     if (!writes_) require_exists(path);
+    require_whole_pages(path);
     guarded([&] {
       // A connection that is only allowed to read would leave the log's files behind when it closes last.
       database_ = std::make_unique<SQLite::Database>(
@@ -358,5 +378,9 @@ std::size_t Store::notice_count(Channel channel) {
 }
 
 void Store::copy_to(const Path& path) { connection_->number("VACUUM INTO ?", path.string()); }
+
+bool Store::is_sound() {
+  return connection_->number("SELECT integrity_check = 'ok' FROM pragma_integrity_check LIMIT 1") == 1;
+}
 
 }  // namespace limno

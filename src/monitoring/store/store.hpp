@@ -70,6 +70,8 @@ class Store {
 
   /// A consistent copy, even while another connection writes.
   void copy_to(const Path& path);
+  /// Whether SQLite finds every page, table and index in order.
+  bool is_sound();
 
  private:
   class Connection;

@@ -123,7 +123,7 @@ class Speller {
     const Number number = take_number();
     // 10.5 is not five past ten.
     const bool is_clear = number.digits == 2 || (number.digits == 1 && (has_unit_mark || marks.contains(':')));
-    return is_clear && number.value <= 60 ? std::optional(number.value) : std::nullopt;
+    return is_clear ? std::optional(number.value) : std::nullopt;
   }
 
   bool take_clock(Number first) {
@@ -144,8 +144,9 @@ class Speller {
       seconds = take_sixtieths({" min ", "分", "분"}, marks == ":" ? ":" : "m._-", has_seconds);
       take_any({"秒", "초"});
     }
+    if (!minutes || !seconds || *minutes > 59 || (first.digits > 2 && *seconds > 59)) return false;
     // A second that was rounded up is written as 60.
-    if (!minutes || !seconds || *minutes > 59 || *seconds > (first.digits > 2 ? 59 : 60)) return false;
+    spelling_.has_impossible_seconds = *seconds > 60;
     const double fraction = has_seconds && take_before_digit(".,") ? take_fraction() : 0;
     spelling_.clock =
         hours * one_hour + *minutes * one_minute + *seconds * one_second + std::llround(fraction * one_second);

@@ -43,6 +43,8 @@ struct Spelling {
   /// Since midnight.
   std::optional<Time> clock;
   bool has_am_or_pm = false;
+  /// Dragging a cell down a spreadsheet counts its seconds past 60. That leaves the day sound, and not the instant.
+  bool has_impossible_seconds = false;
   /// From UTC. A zone's name may stand for several.
   std::optional<Time> offset;
   std::span<const Time> possible_offsets;

@@ -127,7 +127,7 @@ void add_clock(const Table& table, std::size_t record, std::size_t column, const
                Spelling& spelling) {
   const std::vector<std::string>& cells = table.records[record].cells;
   const std::optional<Spelling> clock = spell_clock_cell(table.records[record], column, columns);
-  if (!clock)
+  if (!clock || clock->has_impossible_seconds)
     fail_at(Code::bad_time, table.place(record),
             "\"{}\" under \"{}\" is not a time of day. Write it as 14:10, with any zone as an offset such as +08:00",
             cells[column], table.header[column]);
@@ -239,6 +239,9 @@ Spelling spell_time(const Table& table, std::size_t record, const TimeColumns& c
               table.header[column], option::column(table.header[column] + "=_"));
     spelling.clock = spelling.clock.value_or(0) + std::llround(*count * static_cast<double>(unit));
   }
+  if (spelling.has_impossible_seconds)
+    fail_at(Code::bad_time, table.place(record), "\"{}\" has more than 60 seconds. Correct it",
+            cells[columns.date.first]);
   if (spelling.clock && columns.has_am_or_pm && spelling.has_am_or_pm != *columns.has_am_or_pm)
     fail_at(Code::bad_time, table.place(record),
             "some times have AM or PM, and some do not. Write them all alike, as 14:10");

@@ -107,4 +107,18 @@ TEST_CASE("silence is told for a station and for one of its sensors, and counts 
   CHECK(monitor.first_station()["silent"] == false);
 }
 
+TEST_CASE("a sonde that reads zero on every channel is a fault, and not bad water", "[monitor]") {
+  TestMonitor monitor;
+  for (Time minute = 0; minute < 30; minute += 15) monitor.send(minute, "temp=6.1,cond=400,ph=8.3,do=10.1,battery=12");
+  for (Time minute = 30; minute < 90; minute += 15) monitor.send(minute, "temp=0,cond=0,ph=0,do=0,battery=12");
+  const StoredReading last = monitor.readings().back();
+  CHECK(std::ranges::count(last.values, Quality::fail, &Value::quality) == 4);
+  CHECK(last.grade == 0);
+  CHECK(monitor.events() == Events(4, "raised fault"));
+
+  // Water under ice can be at 0 °C and have no oxygen.
+  monitor.send(0, "temp=0,do=0", "ice");
+  CHECK(monitor.events() == Events{"raised grade"});
+}
+
 }  // namespace limno

@@ -204,4 +204,9 @@ TEST_CASE_METHOD(RealData, "China's real-time readings import with their officia
   CHECK(agreeing > 0.999 * 124'400);
 }
 
+TEST_CASE("every channel of a dead sonde fails", "[readings]") {
+  const Table table = checked_file(case_file("dead-sonde/sonde.csv"), {.timezone = "UTC"});
+  for (const std::string field : {"temp", "cond", "ph", "do"}) CHECK(column(table, field + "_flag") == "1 1 4 4 4");
+}
+
 }  // namespace limno

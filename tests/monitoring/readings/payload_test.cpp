@@ -69,7 +69,9 @@ TEST_CASE("the payloads of Zigbee2MQTT, The Things Stack and ChirpStack give the
   CHECK(message("zigbee2mqtt/pond/east",
                 R"({"ph":7.2,"linkquality":80,"last_seen":1700000060500,"update":{"state":"idle"}})") ==
         "pond/east 2023-11-14T22:14:20.500Z linkquality=80 ph=7.2\n");
-  for (const char* topic : {"zigbee2mqtt/bridge/state", "zigbee2mqtt/pond/availability", "zigbee2mqtt/pond/set"})
+  for (const char* topic :
+       {"zigbee2mqtt/bridge/state", "zigbee2mqtt/pond/availability", "zigbee2mqtt/pond/set",
+        "zigbee2mqtt/pond/set/state", "application/1/device/2/command/down", "v3/lake/devices/buoy/down/push"})
     CHECK(message(topic, R"({"ph":1})").empty());
   CHECK(message("v3/app@ttn/devices/buoy-1/up",
                 R"({"end_device_ids":{"device_id":"buoy-1"},"received_at":"2020-02-12T15:15:45.787295843Z",

@@ -216,4 +216,17 @@ TEST_CASE("a store of format 1 opens whole", "[store]") {
   CHECK(store.stations().at(0).sensors.at(0).pace == 10 * one_minute);
 }
 
+TEST_CASE("a store that was cut short is neither exported, backed up nor served as new", "[store]") {
+  Folder folder;
+  const std::string whole = read_file(LIMNO_TESTS_DIR "/stored/store-1.db", 10);
+  for (const std::size_t size : {whole.size() - 3, whole.size() - 4096, 0UZ}) {
+    CAPTURE(size);
+    const Path cut = folder.write("cut.db", whole.substr(0, size));
+    CHECK_THROWS(export_store(cut, {}, folder / "out.csv"));
+    CHECK_THROWS(back_up_store(cut, folder / "copy.db"));
+    CHECK_THROWS(Monitor(cut, {}));
+    CHECK(folder.list() == std::vector<std::string>{"cut.db"});
+  }
+}
+
 }  // namespace limno

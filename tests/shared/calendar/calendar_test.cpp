@@ -96,7 +96,8 @@ TEST_CASE("a column has one format, and every character of it counts", "[calenda
   CHECK_THROWS_WITH(dates_in("2024-12-06;13/06/2024"), ContainsSubstring("format of the others"));
   CHECK_THROWS_WITH(dates_in("45443;13/06/2024"), ContainsSubstring("format of the others"));
   CHECK_THROWS_WITH(dates_in("Monday 4 June 2024"), ContainsSubstring("weekday"));
-  for (const char* time : {"10:00 evening", "10:00 XYZ", "10:61", "13:00 PM", "10.5", "10:00 11:00", "15:00.0"}) {
+  for (const char* time :
+       {"10:00 evening", "10:00 XYZ", "10:61", "10:00:61", "13:00 PM", "10.5", "10:00 11:00", "15:00.0"}) {
     INFO(time);
     CHECK(failure_of([&] { checked(fmt::format("time,ph\n2024-06-14 {},7\n", time)); }).code == Code::bad_time);
   }
