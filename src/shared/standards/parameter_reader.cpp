@@ -81,7 +81,7 @@ std::vector<Message> ParameterReader::warnings() const {
       if (quantity.parameter != nullptr && (held == quantity.parameter || is_other_demand))
         warnings.push_back(
             message_at(Code::missing_column, table_->source, "{}", lookalike_advice(header, *quantity.parameter)));
-      if (!quantity.parameter && std::ranges::contains(Pieces(header).phrases(), Pieces(quantity.name).key()))
+      if (quantity.parameter == nullptr && std::ranges::contains(Pieces(header).phrases(), Pieces(quantity.name).key()))
         warnings.push_back(message_at(
             Code::missing_column, table_->source, "\"{}\" is not taken for {}. If it is that, name it with {}", header,
             quantity.name, option::column(fmt::format("{}={} {}", header, quantity.name, unit))));
