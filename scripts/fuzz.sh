@@ -24,7 +24,7 @@ for target in "${targets[@]}"; do
   mkdir -p "$work/corpus"
   if (cd "$work" && LIMNO_FUZZ_TARGET=$target UBSAN_OPTIONS=print_stacktrace=1 "$build/bin/limno_fuzz" \
     -max_total_time="$seconds" -timeout=10 corpus "$seeds/$target" >log 2>&1); then
-    echo "$target: $(tail -n 1 "$work/log")"
+    echo "$target: $(grep "^Done" "$work/log")"
   else
     echo "$target: a fault. Its report and its input are in $work" >&2
     status=1
