@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "options/table.hpp"
+#include "table/heading.hpp"
 #include "table/number.hpp"
 #include "vocabulary/header.hpp"
 #include "vocabulary/word_lists.hpp"
@@ -98,15 +99,15 @@ Standing require_code(const Table& table, const Record& record, const CodeColumn
   const std::string& cell = record.cells[codes.column];
   if (!standing && !codes.is_open && !is_blank(cell) && !parse_double(cell))
     fail_at(Code::bad_value, table.place_of_line(record.line),
-            "limno does not know what \"{}\" under \"{}\" says of the result. Say so with {}, or with below, above or "
-            "rejected for measured; or drop the column with {}",
+            "limno does not know what \"{}\" under \"{}\" says of the result. Explain it as in {}, where the meaning "
+            "is measured, below, above or rejected. Or drop the column with {}",
             cell, table.header[codes.column], option::code(cell + "=measured"),
             option::column(table.header[codes.column] + "=_"));
   return standing.value_or(Standing::measured);
 }
 
 void skip_rejected_samples(Table& table) {
-  const bool is_long = find_purpose(table.header, Purpose::parameter) && find_purpose(table.header, Purpose::result);
+  const bool is_long = is_long_form(table.header);
   if (!is_long && std::ranges::none_of(table.header, names_parameter)) return;
   const std::vector<CodeColumn> code_columns = find_code_columns(table);
   for (std::size_t c = 0; c < table.header.size(); ++c) {

@@ -195,6 +195,12 @@ bool is_value(const std::string& cell) {
   return date && !formats_of(date->day).empty();
 }
 
+bool is_spelled_date(const std::string& cell) { return is_value(cell) && !spells_reading(cell); }
+
+bool is_long_form(std::span<const std::string> header) {
+  return find_purpose(header, Purpose::parameter) && find_purpose(header, Purpose::result);
+}
+
 bool is_row_of_units(std::span<const std::string> header, const Record& row) {
   return std::ranges::any_of(row.cells, is_unit_alone) && !has_value(row) && !is_first_result(header, row);
 }

@@ -40,5 +40,10 @@ std::size_t filled_cells(const Record& record);
 bool is_decoration(const Record& record);
 /// A number, a limit, a non-detect or a date.
 bool is_value(const std::string& cell);
+/// A date that cannot be taken for a number.
+bool is_spelled_date(const std::string& cell);
+
+/// Whether the header is that of a table with a row for each result.
+bool is_long_form(std::span<const std::string> header);
 
 }  // namespace limno

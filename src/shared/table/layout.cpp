@@ -118,8 +118,8 @@ void skip_summary_rows(Table& table) {
     if (kind.empty() && follows_summary && label != record.cells.end() && find_key("n N SD sd SE CV", *label))
       kind = "a summary row";
     // A station may be called Max.
-    const auto is_date = [](const std::string& cell) { return is_value(cell) && !spells_reading(cell); };
-    if (!kind.empty() && std::ranges::any_of(record.cells, is_date)) kind = "";
+
+    if (!kind.empty() && std::ranges::any_of(record.cells, is_spelled_date)) kind = "";
     if (!kind.empty())
       table.skipped.push_back(
           message_at(Code::skipped_row, table.place_of_line(record.line), "skipped as {} (\"{}\")", kind, *label));

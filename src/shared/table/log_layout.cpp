@@ -84,7 +84,7 @@ BlockFinder::BlockFinder(Table blank, const TableOptions& options)
 
 std::vector<LogPart> BlockFinder::add(std::vector<Record> records) {
   // With no date among the headers, the usual header is taken, and the cells must show which column has the dates.
-  const auto names_date = [&](Record record) { return date_column_if_header(record).has_value(); };
+  const auto names_date = [&](const Record& record) { return date_column_if_header(record).has_value(); };
   if (blocks_ == 0 && header_row_ == 0 && !records.empty() &&
       std::ranges::none_of(std::span(records).first(std::min(records.size(), most_preamble_records)), names_date))
     header_row_ = usual_header_row(records);
@@ -134,7 +134,7 @@ bool BlockFinder::is_reading(const Record& record) const {
          (header.cells.size() > 2 && std::ranges::any_of(header.cells, names_parameter));
 }
 
-std::optional<std::size_t> BlockFinder::date_column_if_header(Record& record) const {
+std::optional<std::size_t> BlockFinder::date_column_if_header(const Record& record) const {
   if (filled_cells(record) < 2 || record.cells.front().starts_with("# ")) return std::nullopt;
   for (const std::string& naming : options_->names) {
     // The dates may be named by hand, and their header must be known before the rest.
@@ -144,9 +144,7 @@ std::optional<std::size_t> BlockFinder::date_column_if_header(Record& record) co
       return static_cast<std::size_t>(cell - record.cells.begin());
   }
   // A header's only values are wavelengths and depths.
-  const auto is_date = [](const std::string& cell) {
-    return looks_like_date(cell) && !spells_reading(cell) && is_value(cell);
-  };
+  const auto is_date = [](const std::string& cell) { return looks_like_date(cell) && is_spelled_date(cell); };
   const bool is_setting =
       std::ranges::any_of(record.cells, [](const std::string& cell) { return cell.starts_with('='); });
   const bool is_comment = record.cells.front().starts_with('#') && std::ranges::any_of(record.cells, is_value);

@@ -27,7 +27,7 @@ class BlockFinder {
   [[nodiscard]] bool goes_on_under_last_header(const Record& record) const;
   void add_other(Record record);
   void skip(const Record& record);
-  [[nodiscard]] std::optional<std::size_t> date_column_if_header(Record& record) const;
+  [[nodiscard]] std::optional<std::size_t> date_column_if_header(const Record& record) const;
   void start_block();
 
   Table blank_;

@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "options/table.hpp"
 #include "sheets/delimited.hpp"
+#include "table/heading.hpp"
 #include "table/number.hpp"
 #include "table/parts.hpp"
 #include "table/sources.hpp"
@@ -16,10 +17,10 @@
 namespace limno {
 namespace {
 
-bool is_long_form(const Table& table, const TableOptions& options) {
+bool is_long_once_renamed(const Table& table, const TableOptions& options) {
   Table named{.header = table.header};
   finish_part(named, options);
-  return find_purpose(named.header, Purpose::parameter) && find_purpose(named.header, Purpose::result);
+  return is_long_form(named.header);
 }
 
 bool has_numbers(const Table& table) {
@@ -86,7 +87,7 @@ std::vector<LogPart> LogParts::next() {
       const bool is_settings = first_marks_.empty() && any_has_parameters &&
                                part.table.records.size() <= most_rows_of_settings && !has_parameters(part);
       if (!first_marks_.contains(part.block) && (is_settings || !has_numbers(part.table))) continue;
-      if (first_marks_.try_emplace(part.block).second && is_long_form(part.table, *options_)) {
+      if (first_marks_.try_emplace(part.block).second && is_long_once_renamed(part.table, *options_)) {
         held_ = std::move(part);
       } else {
         ready.push_back(std::move(part));

@@ -62,6 +62,14 @@ void for_each_part(const TableSource& source, const TableOptions& options,
   }
 }
 
+void RowWarnings::add(const Message& warning) {
+  if (++count_ <= most_shown) job_->warn(warning);
+}
+
+void RowWarnings::finish() const {
+  if (count_ > most_shown) job_->warn(message(Code::skipped_row, "{} more rows were skipped", count_ - most_shown));
+}
+
 std::size_t parts_at_once() {
   constexpr int most = 6;
   return static_cast<std::size_t>(std::min(2 * thread_count(), most));

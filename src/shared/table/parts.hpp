@@ -19,6 +19,21 @@ void for_each_part(const TableSource& source, const TableOptions& options,
                    const std::function<InOrder(Table& part)>& work, const Progress& progress = ignore_progress,
                    std::size_t part_bytes = usual_part_bytes);
 
+/// Passes on the first few warnings about a long table's rows, and counts the rest.
+class RowWarnings {
+ public:
+  explicit RowWarnings(const Job& job) : job_(&job) {}
+
+  void add(const Message& warning);
+  /// Says how many more there were.
+  void finish() const;
+
+ private:
+  static constexpr std::size_t most_shown = 20;
+  const Job* job_;
+  std::size_t count_ = 0;
+};
+
 /// Enough to keep the threads busy, and few enough to bound the memory.
 std::size_t parts_at_once();
 

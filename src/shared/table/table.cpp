@@ -31,9 +31,7 @@ bool holds_samples(const Sheet& sheet, std::size_t header_row) {
   if (!sheet.header.empty() || sheet.records.size() < 2) return !sheet.header.empty() && !sheet.records.empty();
   const auto heading = attempt([&] { return find_heading(sheet.records, header_row, ""); });
   if (!heading || heading->end == sheet.records.size()) return false;
-  const bool is_long =
-      find_purpose(heading->names, Purpose::parameter) && find_purpose(heading->names, Purpose::result);
-  return is_long || std::ranges::any_of(heading->names, [](const std::string& text) {
+  return is_long_form(heading->names) || std::ranges::any_of(heading->names, [](const std::string& text) {
            const Role role = read_header(text).role;
            return role == Role::parameter || role == Role::band || role == Role::x;
          });

@@ -225,9 +225,9 @@ std::span<const Parameter> parameters() { return vocabulary().parameters; }
 
 const Parameter* find_parameter(std::string_view name) {
   if (const Parameter* own = own_named(name)) return own;
-  const std::string key = Pieces(name).key();
-  if (const Parameter* own = own_named(key)) return own;
-  const NamedParameter named = parameter_described(Pieces(name));
+  const Pieces words(name);
+  if (const Parameter* own = own_named(words.key())) return own;
+  const NamedParameter named = parameter_described(words);
   // With a unit it is a header, and not a name.
   return named.conversion && !named.parameter->unit.empty() ? nullptr : named.parameter;
 }

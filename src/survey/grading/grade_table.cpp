@@ -13,7 +13,6 @@
 namespace limno {
 namespace {
 
-constexpr std::size_t most_skipped_shown = 20;
 constexpr std::size_t most_stations_shown = 5;
 
 /// The index of a site needs all its rows, and so a reading of its own.
@@ -68,7 +67,7 @@ GradedTable grade_parts(const TableSource& source, const TableOptions& table_opt
 
   // The first part is done before any other starts.
   bool has_begun = false;
-  std::size_t skipped = 0;
+  RowWarnings skipped(job);
   const auto grade_part = [&](Table& part) -> InOrder {
     const bool is_first = !has_begun;
     const Columns columns(part, table_options.units);
@@ -85,16 +84,13 @@ GradedTable grade_parts(const TableSource& source, const TableOptions& table_opt
     part.header = header_with(part.header, result.added);
     return [&, finish = keep(part, is_first), own = std::move(counts), notes = std::move(warnings)] {
       has_begun = true;
-      for (const Message& note : notes) {
-        if (++skipped <= most_skipped_shown) job.warn(note);
-      }
+      for (const Message& note : notes) skipped.add(note);
       finish();
       result.counts.add(own);
     };
   };
   for_each_part(source, table_options, grade_part, job.begin("Grading"));
-  if (skipped > most_skipped_shown)
-    job.warn(message(Code::skipped_row, "{} more rows were skipped", skipped - most_skipped_shown));
+  skipped.finish();
   warn_of(result, lakes, job);
   return result;
 }

@@ -9,8 +9,6 @@
 namespace limno {
 namespace {
 
-constexpr std::size_t most_skipped_shown = 20;
-
 /// Predicts one part on any thread. It gives `write` the table with its new columns, and returns what is left to do in
 /// order.
 using PredictPart = std::function<InOrder(Table& part, const Columns& columns, const Job& job,
@@ -20,7 +18,7 @@ void predict_parts(const Path& path, const TableOptions& options, const PredictP
                    const Job& job) {
   // The first part is done before any other starts.
   bool has_begun = false;
-  std::size_t skipped = 0;
+  RowWarnings skipped(job);
   std::set<Code> said;
   const auto work = [&](Table& part) -> InOrder {
     const Columns columns(part, options.units);
@@ -36,7 +34,11 @@ void predict_parts(const Path& path, const TableOptions& options, const PredictP
       // Later parts would say the same of the same columns.
       for (const Message& note : notes) {
         const bool is_new = said.insert(note.code).second || !has_begun;
-        if (note.code == Code::skipped_row ? ++skipped <= most_skipped_shown : is_new) job.warn(note);
+        if (note.code == Code::skipped_row) {
+          skipped.add(note);
+        } else if (is_new) {
+          job.warn(note);
+        }
       }
       has_begun = true;
       append_to_file(output, text);
@@ -44,8 +46,7 @@ void predict_parts(const Path& path, const TableOptions& options, const PredictP
     };
   };
   for_each_part(path, options, work, job.begin("Predicting"));
-  if (skipped > most_skipped_shown)
-    job.warn(message(Code::skipped_row, "{} more rows were skipped", skipped - most_skipped_shown));
+  skipped.finish();
 }
 
 /// One part of a table may leave open what the whole shows.
