@@ -36,7 +36,7 @@ dependencies:
   - isa-l
   - plutovg=1
   - font-ttf-ubuntu
-  - cpp-httplib=0.43
+  - libboost-headers=1.91
   - libcurl
   - sqlite>=3.53
   - sqlitecpp

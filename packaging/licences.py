@@ -8,7 +8,7 @@ from pathlib import Path
 prefix, libraries, out = map(Path, sys.argv[1:])
 bundled = {f"lib/{path.relative_to(libraries)}" for path in libraries.rglob("*")}
 bundled |= {"fonts/Ubuntu-R.ttf", "ssl/cacert.pem"}
-headers_only = {"cli11", "cpp-httplib", "eigen", "indicators", "inja", "nlohmann_json", "tomlplusplus"}
+headers_only = {"cli11", "eigen", "indicators", "inja", "libboost-headers", "nlohmann_json", "tomlplusplus"}
 lines = []
 for record in sorted((prefix / "conda-meta").glob("*.json")):
     package = json.loads(record.read_text())

@@ -25,9 +25,11 @@ limno_module(shared/engine USES model LINKS hwy::hwy HOT)
 
 # Monitoring: from sensors' readings to grades and alerts
 limno_module(monitoring/readings USES standards engine LINKS ${json} ${toml})
-limno_module(monitoring/store USES readings LINKS SQLiteCpp ${json})
-limno_module(monitoring/monitor USES store LINKS ${json})
-limno_module(monitoring/serve USES monitor style LINKS CURL::libcurl OpenSSL::SSL ZLIB::ZLIB ${mosquitto_library} ${json})
+limno_module(monitoring/store USES readings LINKS SQLiteCpp SQLite::SQLite3 TBB::tbb ${isal_library} ${json} HOT)
+limno_module(monitoring/monitor USES store LINKS ${json} HOT)
+limno_module(monitoring/notify USES monitor LINKS CURL::libcurl OpenSSL::Crypto ${json})
+limno_module(monitoring/serve USES notify style LINKS OpenSSL::SSL ZLIB::ZLIB ${mosquitto_library} ${json})
+target_include_directories(limno_serve SYSTEM PRIVATE ${boost_headers})
 limno_embed_folder(limno_serve dashboard_files ${CMAKE_CURRENT_SOURCE_DIR}/monitoring/serve/dashboard)
 
 # The survey: from imagery and lab samples to maps and a report

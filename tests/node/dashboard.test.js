@@ -24,6 +24,21 @@ test("a posted reading and its alert appear without a reload, and a name stays t
   assert.deepEqual([seen.loads, seen.errors, seen.addresses.filter((address) => !address.startsWith(server.url))], [1, [], []]);
 });
 
+test("failed deliveries and refused lines are on the page, which can send a test", async (t) => {
+  const hook = await mock(t, ({ body }) => (body.includes("This is a test") ? { status: 200 } : { status: 404, body: "channel_not_found" }));
+  const server = await serve(folderFor(t), { config: `[notify.slack]\nurl = "${hook.url}"` });
+  await server.post("write", "water,station=north do=2.5\n<b>nonsense</b>");
+  const { page, seen } = await open(t, server.url);
+  await page.locator("#notes").getByText("An alert has not reached slack (status 404: channel_not_found)").waitFor();
+  await page.getByText("Deliveries", { exact: true }).click();
+  await page.locator("#recipients").getByText("DO is 2.5 mg/L").waitFor();
+  await page.getByRole("button", { name: "Send a test alert" }).click();
+  await page.getByText("slack took the test.").waitFor();
+  await page.getByText("Refused lines", { exact: true }).click();
+  await page.locator("#refused code").getByText("<b>nonsense</b>").waitFor();
+  assert.deepEqual(seen.errors, []);
+});
+
 test("the demo shows its buoys at once, behind a token if there is one", async (t) => {
   const env = { LIMNO_READ_TOKEN: "reading", LIMNO_WRITE_TOKEN: "writing" };
   const { page } = await open(t, (await serve(folderFor(t), { env, args: ["--demo"] })).url);

@@ -7,7 +7,7 @@ import https from "node:https";
 import net from "node:net";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { certificate, exported, folderFor, mock, program, serve, sleep, until } from "./support.js";
+import { certificate, exported, folderFor, program, serve, sleep } from "./support.js";
 
 const line = (second, fields = "ph=7.4,do=8.1") => `water,station=north ${fields} ${1700000000 + second}`;
 const tokens = { LIMNO_READ_TOKEN: "reading-0123456789", LIMNO_WRITE_TOKEN: "writing-0123456789" };
@@ -92,27 +92,34 @@ test("with a certificate it speaks TLS", async (t) => {
   assert.equal(exported(folder).length, 1);
 });
 
-test("an alert reaches a failing webhook in the end, across a kill, and the address stays out of the log", async (t) => {
+test("refused lines are kept with their text across a restart, until they are discarded", async (t) => {
   const folder = folderFor(t);
-  const hook = await mock(t, (_, count) => ({ status: count < 3 ? 500 : 200 }));
-  const env = { LIMNO_WEBHOOK_URL: `${hook.url}/secret-path` };
-  const first = await serve(folder, { env });
-  await first.post("write", line(0, "do=2.5"));
-  await until("the failure is logged", () => first.log.includes("webhook"));
+  const first = await serve(folder);
+  await first.post("write", `${line(0)}\r\n\r\n${line(0, "ph=3")}\r\nnonsense`);
+  await first.post("api/readings", '[{"station": "a", "ph": 7}, {"ph": 7}]');
   await first.stop();
-  const second = await serve(folder, { env });
-  await second.post("write", line(7200, "do=6"));
-  const taken = () => hook.requests.filter((request) => request.status === 200).map((request) => JSON.parse(request.body).event);
-  await until("both are taken", () => taken().length === 2);
-  assert.deepEqual(taken(), ["raised", "cleared"]);
-  assert.doesNotMatch(first.log, /secret-path/);
+  const server = await serve(folder);
+  const { refused } = await server.get("api/refused");
+  assert.deepEqual(refused.map(({ source, text }) => [source, text]),
+    [["/api/readings", '[{"station": "a", "ph": 7}, {"ph": 7}]'], ["/write", "nonsense"], ["/write", line(0, "ph=3")]]);
+  assert.match(refused[0].reason, /^item 2: /);
+  assert.equal((await server.post("api/refused/discard")).status, 204);
+  assert.deepEqual(await server.get("api/refused"), { count: 0, refused: [] });
 });
 
-test("an alert that a webhook refuses with status 200 and an errcode is sent again", async (t) => {
-  const hook = await mock(t, (_, count) => ({ status: 200, body: JSON.stringify({ errcode: count === 1 ? 45009 : 0 }) }));
-  const server = await serve(folderFor(t), { env: { LIMNO_WEBHOOK_URL: hook.url } });
-  await server.post("write", line(0, "do=2.5"));
-  await until("it is sent twice", () => hook.requests.length === 2);
-  assert.deepEqual(hook.requests[0].body, hook.requests[1].body);
-  assert.match(server.log, /errcode 45009/);
+test("it speaks HTTP as small devices do: version 1.0, chunks, Expect, HEAD and several requests at once", async (t) => {
+  const server = await serve(folderFor(t));
+  const talk = async (text) => {
+    const socket = net.connect(new URL(server.url).port, "127.0.0.1");
+    socket.write(text);
+    return Buffer.concat(await socket.toArray()).toString();
+  };
+  const post = (second, head = "") => `POST /write HTTP/1.1\r\n${head}Content-Length: ${line(second).length}\r\n\r\n${line(second)}`;
+  const chunked = `POST /write HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n5\r\nwater\r\n${(line(2).length - 5).toString(16)}\r\n${line(2).slice(5)}\r\n0\r\n\r\n`;
+  const answers = await talk(`${post(0)}${post(1, "Expect: 100-continue\r\n")}${chunked}HEAD /health HTTP/1.1\r\n\r\nnonsense\r\n\r\n`);
+  assert.deepEqual(answers.match(/(?<=HTTP\/1.1 )\d+/g), ["204", "100", "204", "204", "200", "400"]);
+  assert.doesNotMatch(answers, /pass/);
+  assert.match(await talk("POST /write HTTP/1.1\r\nContent-Length: 26000000\r\n\r\n"), /^HTTP\/1.1 413/);
+  await server.post("write", Array.from({ length: 5000 }, (_, second) => line(10 + second)).join("\n"));
+  assert.equal((await talk("GET /api/readings.csv HTTP/1.0\r\n\r\n")).match(/^north,/gm).length, 5003);
 });

@@ -77,6 +77,7 @@ export async function serve(folder, { config = "", env = {}, db = "water.db", ar
   if (!server.url) throw new Error(await server.ended.then(() => server.log));
   server.post = (target, body, headers) => fetch(server.url + target, { method: "POST", body, headers });
   server.get = async (target) => (await fetch(server.url + target)).json();
+  server.metric = async (name) => Number((await (await fetch(`${server.url}metrics`)).text()).match(`\nlimno_${name} (\\d+)`)[1]);
   server.readings = async () => (await server.get("api/readings?limit=100000")).readings;
   return server;
 }
@@ -98,15 +99,20 @@ export async function freePort() {
   return port;
 }
 
-/** Mosquitto, with no limit on what it keeps for a client that is away. */
-export async function broker(folder, { port, settings = "allow_anonymous true" } = {}) {
+/** Mosquitto, by default with no limit on what it keeps for a client that is away. */
+export async function broker(folder, { port, settings = "allow_anonymous true", limits = "max_queued_messages 0\nset_tcp_nodelay true" } = {}) {
   port ??= await freePort();
-  const file = folder.write("mosquitto.conf", `listener ${port} 127.0.0.1\nmax_queued_messages 0\nset_tcp_nodelay true\n${settings}\n`);
+  const file = folder.write("mosquitto.conf", `listener ${port} 127.0.0.1\n${limits}\n${settings}\n`);
   const child = launch(folder.t, "mosquitto", ["-c", file]);
   await until("the broker runs", () => child.log.includes("running"));
   child.port = port;
   child.address = ["-h", "127.0.0.1", "-p", String(port), "-q", "1"];
   child.publish = (topic, message, ...more) => execFileSync("mosquitto_pub", [...child.address, "-t", topic, "-m", message, ...more]);
+  child.publishAll = async (topic, messages) => {
+    const publisher = launch(folder.t, "mosquitto_pub", [...child.address, "-t", topic, "-l"]);
+    publisher.stdin.end(`${messages.join("\n")}\n`);
+    await publisher.ended;
+  };
   return child;
 }
 

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "monitor/monitor.hpp"
-#include "monitor/views.hpp"
+#include "monitor/station_cards.hpp"
 #include "support/check.hpp"
 #include "support/folder.hpp"
 
@@ -19,7 +19,7 @@ class TestMonitor {
   /// Every notice is kept for `events`.
   void restart(const std::string& settings) {
     MonitorConfig config = load_monitor_config(folder.write("monitor.toml", settings));
-    config.webhook = "http://127.0.0.1/unused";
+    config.recipients = {{.name = "webhook"}};
     monitor_.reset();
     monitor_ = std::make_unique<Monitor>(folder / "water.db", config);
   }
@@ -34,27 +34,36 @@ class TestMonitor {
   [[nodiscard]] std::vector<StoredReading> readings(const ReadingsQuery& query = {}) const {
     std::vector<StoredReading> all;
     Store store = open();
-    for_each_reading(store, query, [&](const std::string&, const StoredReading& reading) {
+    ReadingsCursor(store, query).advance(store, [&](const std::string&, const StoredReading& reading) {
       all.push_back(reading);
       return true;
     });
     return all;
   }
 
-  /// "raised grade", "cleared silence": what the webhook has been told since the last call.
+  /// What the webhook has been told since the last call.
+  std::vector<nlohmann::json> notices() {
+    const Queue queue{Channel::recipient, "webhook"};
+    std::vector<nlohmann::json> told;
+    for (const Notice& notice : monitor_->oldest_notices(queue, SIZE_MAX))
+      told.push_back(nlohmann::json::parse(notice.body));
+    monitor_->with_store([&](Store& store) { store.delete_notices(queue, INT64_MAX); });
+    return told;
+  }
+
+  /// "raised grade", "cleared silence": the same in short.
   std::vector<std::string> events() {
     std::vector<std::string> told;
-    while (const auto notice = monitor_->oldest_notice(Channel::webhook)) {
-      const auto json = nlohmann::json::parse(notice->body);
+    for (const nlohmann::json& json : notices()) {
       told.push_back(fmt::format("{} {}", json["event"].get<std::string>(), json["rule"].get<std::string>()));
-      monitor_->delete_notice(Channel::webhook, notice->id);
     }
     return told;
   }
 
   nlohmann::json first_station() {
     Store store = open();
-    return nlohmann::json::parse(stations_json(store, monitor_->config(), monitor_->grader(), -1))["stations"][0];
+    StationCards cards(monitor_->config(), monitor_->grader());
+    return nlohmann::json::parse(cards.json(-1)(store).text)["stations"][0];
   }
 
   [[nodiscard]] Store open() const { return {folder / "water.db", Store::Access::read}; }

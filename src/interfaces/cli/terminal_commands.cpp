@@ -1,14 +1,17 @@
 #include "cli/terminal_commands.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <map>
 
 #include "cli/flags.hpp"
 #include "cli/manual.hpp"
+#include "core/error.hpp"
 #include "core/platform.hpp"
 #include "core/text.hpp"
 #include "core/time.hpp"
 #include "monitor/pipe.hpp"
+#include "notify/sender.hpp"
 #include "options/general.hpp"
 #include "options/monitoring.hpp"
 #include "serve/serve.hpp"
@@ -54,8 +57,24 @@ Summary run_pipe(const Arguments& arguments, const Job& job) {
   // Telegraf logs any other line as an error.
   if (!arguments.has(option::quiet))
     for_telegraf.warn = [](const Message& warning) { std::cerr << "W! " + one_line(warning.worded(as_flag)) + "\n"; };
-  pipe_lines(std::cin, std::cout, arguments.path(option::config), for_telegraf);
+  pipe_lines(std::cout, arguments.path(option::config), for_telegraf);
   return {};
+}
+
+Summary run_notify(const Arguments& arguments, const Job& /*job*/) {
+  // There is nothing to tidy, and a server may take long to answer.
+  platform::die_on_signals();
+  const MonitorConfig config = load_monitor_config(arguments.path(option::config), true);
+  if (config.recipients.empty())
+    fail_usage("nobody is set to get alerts. Give {} a file with a section such as [notify.slack]", option::config);
+  const std::vector<TestResult> results = send_tests(config);
+  std::vector<std::string> outcomes;
+  for (const auto& [recipient, failure] : results)
+    outcomes.push_back(failure.empty() ? fmt::format("{} took the test", recipient)
+                                       : fmt::format("{} did not take the test ({})", recipient, failure));
+  if (std::ranges::any_of(results, [](const TestResult& result) { return !result.failure.empty(); }))
+    fail(Code::network_failed, "{}", join(outcomes, "; "));
+  return {join(outcomes, "\n") + "\n", tests_json(results) + "\n"};
 }
 
 Summary run_manual(const Arguments& arguments, const Job& /*job*/) {
@@ -69,6 +88,10 @@ std::vector<Command> own_commands() {
            .purpose = "Check, grade, store and show live readings, and raise alerts",
            .options = {option::db, option::listen, option::config, option::forward, option::demo},
            .run = run_serve},
+          {.name = "notify",
+           .purpose = "Send a test alert to everyone who is set to get alerts",
+           .options = {option::config},
+           .run = run_notify},
           {.name = "pipe",
            .purpose = "Add flags and grades to line protocol, as a processor for Telegraf",
            .options = {option::config},
@@ -110,6 +133,7 @@ std::string example_of(const Command& command) {
       {"backup", "--db water.db -o copy.db"},
       {"grafana", "--config monitor.toml -o dashboards"},
       {"serve", "--db water.db"},
+      {"notify", "--config monitor.toml"},
       {"pipe", "< readings.lp"},
       {"manual", "bash"}};
   return fmt::format("Example: limno {} {}", command.name, examples.at(command.name));

@@ -9,7 +9,8 @@
 namespace limno {
 namespace {
 
-constexpr int failures_for_maintenance = 3;
+/// An open alert is raised again when its value has worsened by this share of the limit.
+constexpr double much_worse = 0.25;
 
 std::string amount(const std::string& field, double value) {
   const Parameter* parameter = find_parameter(field);
@@ -17,63 +18,19 @@ std::string amount(const std::string& field, double value) {
   return has_unit ? fmt::format("{:.4g} {}", value, parameter->unit) : fmt::format("{:.4g}", value);
 }
 
-/// Whether every reading would be better than `grade` even if it were a share worse.
-bool is_clear_of(const Standard& standard, std::span<const Reading> readings, int grade, double share) {
-  for (std::size_t i = 0; i < readings.size(); ++i) {
-    const Limit& limit = standard.limits[i];
-    const double margin = (limit.quantity.name == "ph" ? share / 5 : share) * readings[i].value;
-    if (readings[i].kind == Reading::Kind::value &&
-        std::max(grade_of(limit, readings[i].value - margin), grade_of(limit, readings[i].value + margin)) >= grade)
-      return false;
-  }
-  return true;
+/// pH is a logarithm, so a small share of it is a large change.
+double share_for(const std::string& field, double share) { return field == "ph" ? share / 5 : share; }
+
+/// Whether a value that is past a limit is much further past it than `told` was. Where there is no floor, each step
+/// must also double the excess, so that a rising value is told a few times and not a hundred.
+bool is_much_worse(const std::string& field, double value, double told, double limit, bool is_low) {
+  const double worsening = is_low ? told - value : value - told;
+  const double step = share_for(field, much_worse) * std::abs(limit);
+  const bool has_floor = is_low && limit > 0;
+  return worsening >= (has_floor ? step : std::max(step, std::abs(told - limit)));
 }
 
 }  // namespace
-
-Time silence_limit(const MonitorConfig& config, const std::string& station, const Sensor& sensor) {
-  const auto own = config.stations.find(station);
-  const std::optional<Time> set =
-      own != config.stations.end() && own->second.silence ? own->second.silence : config.silence;
-  return set.value_or(sensor.pace == 0 ? longest_gap : std::max(10 * one_minute, 4 * sensor.pace));
-}
-
-void note_latest(Sensor& sensor, Time time, const Value& value, Time heard, Time silence) {
-  if (const Time step = std::min(time - sensor.latest_time, 30 * one_day); step > 0) {
-    if ((sensor.pace == 0 || step <= std::max(silence, 4 * sensor.pace)) && sensor.latest.quality != Quality::fail)
-      sensor.up += step;
-    // One outage barely moves it, and a new pace is learned in a dozen readings.
-    sensor.pace = sensor.pace == 0 ? step : (3 * sensor.pace + std::min(step, 3 * sensor.pace)) / 4;
-  }
-  sensor.latest = value;
-  sensor.latest_time = time;
-  sensor.heard = std::max(sensor.heard, heard);
-}
-
-SensorHealth health_of(const Sensor& sensor, const std::string& field, std::span<const Alert> active, Time now) {
-  const bool is_silent = std::ranges::contains(active, "silence", &Alert::key) ||
-                         std::ranges::contains(active, "silence:" + field, &Alert::key);
-  const bool is_faulty =
-      sensor.failures_in_a_row >= failures_for_maintenance || (sensor.latest.marks & mark::flat) != 0;
-  const Time life = sensor.latest_time - sensor.first_time + (is_silent ? now - sensor.heard : 0);
-  SensorHealth health{.status = is_faulty ? "needs maintenance" : "ok"};
-  if (is_silent) health.status = "silent";
-  if (life > 0) health.uptime = std::round(1e4 * static_cast<double>(sensor.up) / static_cast<double>(life)) / 1e4;
-  return health;
-}
-
-std::vector<Value> current_values(const MonitorConfig& config, const MonitoredStation& station) {
-  Time newest = 0;
-  for (const Sensor& sensor : station.sensors) newest = std::max(newest, sensor.settled_time);
-  std::vector<Value> values;
-  values.reserve(station.sensors.size());
-  for (const Sensor& sensor : station.sensors) {
-    if (sensor.settled_time == newest ||
-        (sensor.settled_time >= 0 && newest - sensor.settled_time <= silence_limit(config, station.name, sensor)))
-      values.push_back(sensor.settled);
-  }
-  return values;
-}
 
 AlertTracker::AlertTracker(const MonitorConfig& config, const MonitoredStation& station,
                            std::span<const std::string> fields, std::vector<Alert> active)
@@ -87,22 +44,25 @@ AlertTracker::AlertTracker(const MonitorConfig& config, const MonitoredStation& 
   for (Alert& alert : active) entries_.push_back({.change = Change{std::move(alert)}});
 }
 
-AlertTracker::Entry* AlertTracker::find(std::string_view key) {
-  const auto found = std::ranges::find_if(entries_.rbegin(), entries_.rend(),
-                                          [&](const Entry& entry) { return entry.change.alert.key == key; });
-  return found == entries_.rend() || found->change.alert.cleared ? nullptr : &*found;
+AlertTracker::Entry* AlertTracker::find(std::string_view key, std::string_view field) {
+  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+    const Alert& alert = entry.change.alert;
+    return !alert.cleared && alert.key == key && (alert.field == field || !key.starts_with("grade:"));
+  });
+  return found == entries_.end() ? nullptr : &*found;
 }
 
-void AlertTracker::update(const std::string& key, State state, Time time, Time hold,
-                          const std::function<void(Alert&)>& describe) {
-  Entry* entry = find(key);
-  if (!entry && state != State::bad) return;
-  if (!entry) entry = &entries_.emplace_back(Change{Alert{.station = station_->id, .key = key, .since = time}}, true);
+AlertTracker::Entry* AlertTracker::update(const std::string& key, const std::string& field, State state, Time time,
+                                          Time hold) {
+  Entry* entry = find(key, field);
+  if (!entry && state != State::bad) return nullptr;
+  if (!entry)
+    entry =
+        &entries_.emplace_back(Change{Alert{.station = station_->id, .key = key, .field = field, .since = time}}, true);
   Alert& alert = entry->change.alert;
   if (state == State::bad && !alert.raised && time - alert.since >= hold) {
     alert.raised = time;
-    alert.grade = 0;
-    describe(alert);
+    alert.field = field;
     entry->is_changed = entry->change.is_newly_raised = true;
   }
   // Hysteresis keeps a raised alert open, but does not make a held one last.
@@ -110,6 +70,71 @@ void AlertTracker::update(const std::string& key, State state, Time time, Time h
     alert.cleared = std::max(time, alert.raised.value_or(time));
     entry->is_changed = true;
   }
+  return entry;
+}
+
+void AlertTracker::watch_sensor(const std::string& key, const std::string& field, State state, Time time,
+                                const std::function<std::string()>& describe) {
+  Entry* entry = update(key, field, state, time);
+  if (!entry || !entry->change.is_newly_raised || entry->change.announced) return;
+  entry->change.alert.message = describe();
+  entry->change.announced = {entry->change.alert, time};
+}
+
+std::string AlertTracker::describe(const Alert& alert, const Observation& seen) {
+  const std::string& field = *seen.field;
+  const double worst = alert.worst.value_or(seen.value);
+  const bool is_low = worst < seen.low;
+  const std::string_view side = is_low ? "below" : "above";
+  const double limit = is_low ? seen.low : seen.high;
+  const auto graded = [&](int grade) {
+    return fmt::format("Grade {} ({}): {}", grade, seen.standard->classes.at(static_cast<std::size_t>(grade - 1)),
+                       label_of(field));
+  };
+  if (alert.cleared && seen.standard)
+    return fmt::format("{} reached {}",
+                       graded(std::clamp(alert.grade, 1, static_cast<int>(seen.standard->classes.size()))),
+                       amount(field, worst));
+  if (alert.cleared)
+    return fmt::format("{} reached {}, {} its limit of {:g}", label_of(field), amount(field, worst), side, limit);
+
+  const std::string present = amount(field, seen.value);
+  const std::string at_worst = present == amount(field, worst) ? "" : fmt::format(" (worst {})", amount(field, worst));
+  if (seen.standard) return fmt::format("{} is {}{}", graded(seen.grade), present, at_worst);
+  return fmt::format("{} is {}, {} its limit of {:g}{}", label_of(field), present,
+                     seen.state == State::bad ? side : "near", limit, at_worst);
+}
+
+void AlertTracker::watch_water(const AlertRule& rule, const std::string& key, const Observation& seen, Time time) {
+  const std::string& field = *seen.field;
+  const bool is_bad = seen.state == State::bad;
+  const bool is_low = seen.value < seen.low;
+  // Too high after too low is a new cause.
+  if (const Entry* open = find(key, field);
+      is_bad && open && (open->change.alert.worst.value_or(seen.value) < seen.low) != is_low)
+    update(key, field, State::good, time);
+  Entry* entry = update(key, field, seen.state, time, rule.hold);
+  if (!entry) return;
+  Alert& alert = entry->change.alert;
+  entry->is_changed = entry->is_changed || alert.value != seen.value;
+  alert.value = seen.value;
+  const double worst = alert.worst.value_or(seen.value);
+  if (is_bad) alert.worst = is_low ? std::min(worst, seen.value) : std::max(worst, seen.value);
+  // An alert from a store of format 1 has no worst value, and keeps its words until the water is bad again.
+  if (!alert.raised || !alert.worst) return;
+
+  const bool is_first = entry->change.is_newly_raised && !entry->change.announced;
+  const double told = alert.told.value_or(seen.value);
+  const bool has_worsened = is_bad && (seen.grade > alert.grade ||
+                                       is_much_worse(field, seen.value, told, is_low ? seen.low : seen.high, is_low));
+  if (is_bad) alert.grade = std::max(alert.grade, seen.grade);
+  alert.told = is_first || has_worsened ? seen.value : told;
+  alert.message = describe(alert, seen);
+  if (!is_first && !has_worsened) return;
+  // Whoever acknowledged a milder value has not seen this one.
+  alert.acknowledged.reset();
+  entry->change.announced = {alert, time};
+  entry->is_changed = true;
 }
 
 void AlertTracker::watch_limit(const AlertRule& rule, const std::string& key, std::span<const Value> values,
@@ -117,56 +142,55 @@ void AlertTracker::watch_limit(const AlertRule& rule, const std::string& key, st
   const auto value =
       std::ranges::find(values, rule.field, [&](const Value& one) -> const std::string& { return fields_[one.field]; });
   if (value == values.end() || value->quality == Quality::fail) return;
-  const double low = rule.below.value_or(-HUGE_VAL);
-  const double high = rule.above.value_or(HUGE_VAL);
-  const bool is_low = value->number < low && (value->marks & mark::above) == 0;
-  const bool is_high = value->number > high && (value->marks & mark::below) == 0;
-  const bool is_clear = (!rule.below || value->number >= low + rule.hysteresis * std::abs(low)) &&
-                        (!rule.above || value->number <= high - rule.hysteresis * std::abs(high));
-  const State within = is_clear ? State::good : State::recovering;
-  update(key, is_low || is_high ? State::bad : within, time, rule.hold, [&](Alert& alert) {
-    alert.field = rule.field;
-    alert.message = fmt::format("{} is {}, {} its limit of {:g}", label_of(rule.field),
-                                amount(rule.field, value->number), is_low ? "below" : "above", is_low ? low : high);
-  });
+  Observation seen{.field = &rule.field,
+                   .value = value->number,
+                   .low = rule.below.value_or(-HUGE_VAL),
+                   .high = rule.above.value_or(HUGE_VAL)};
+  const bool is_low = seen.value < seen.low && (value->marks & mark::above) == 0;
+  const bool is_high = seen.value > seen.high && (value->marks & mark::below) == 0;
+  const bool is_clear = (!rule.below || seen.value >= seen.low + rule.hysteresis * std::abs(seen.low)) &&
+                        (!rule.above || seen.value <= seen.high - rule.hysteresis * std::abs(seen.high));
+  seen.state = is_clear ? State::good : State::recovering;
+  if (is_low || is_high) seen.state = State::bad;
+  watch_water(rule, key, seen, time);
 }
 
 void AlertTracker::watch_grade(const AlertRule& rule, const std::string& key, std::span<const Value> values, Time time,
                                const BoundStandard& bound) {
   const Standard& standard = bound.standard();
   const std::vector<Reading> readings = bound.readings_of(values);
-  const Grade grade = grade_of(standard, readings);
   const int worrying = rule.grade > 0 ? rule.grade : static_cast<int>(standard.objective) + 1;
-  const std::string& limiting = standard.limits[grade.limiting].quantity.name;
-  Entry* entry = find(key);
-  if (grade.best >= worrying) {
-    const auto describe = [&](Alert& alert) {
-      alert.field = limiting;
-      alert.grade = std::max(alert.grade, grade.best);
-      alert.message =
-          fmt::format("Grade {} ({}): {} is {}", grade.best, standard.classes[static_cast<std::size_t>(grade.best - 1)],
-                      label_of(limiting), amount(limiting, readings[grade.limiting].value));
-    };
-    const bool has_worsened = entry != nullptr && entry->change.alert.raised && grade.best > entry->change.alert.grade;
-    if (entry != nullptr && (has_worsened || entry->change.alert.field != limiting)) {
-      describe(entry->change.alert);
-      // Whoever acknowledged a milder grade has not seen this one.
-      if (has_worsened) entry->change.alert.acknowledged.reset();
-      entry->change.has_worsened = entry->change.has_worsened || has_worsened;
-      entry->is_changed = true;
-    }
-    update(key, State::bad, time, rule.hold, describe);
-    return;
+  if (entries_.empty() && grade_of(standard, readings).best < worrying) return;
+  std::vector<Reading> alone(readings.size());
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    // The water has not recovered just because the sensor that saw it has died.
+    if (!readings[i].has_number()) continue;
+    const Limit& limit = standard.limits[i];
+    alone[i] = readings[i];
+    const Grade grade = grade_of(standard, alone);
+    alone[i] = Reading();
+    if (grade.best < worrying && grade.worst >= worrying) continue;
+
+    Observation seen{
+        .field = &limit.quantity.name, .value = readings[i].value, .standard = &standard, .grade = grade.best};
+    const auto row = static_cast<std::size_t>(worrying - 2);
+    if (row < limit.min.size()) seen.low = limit.min[row];
+    if (row < limit.max.size()) seen.high = limit.max[row];
+    const double margin = share_for(limit.quantity.name, rule.hysteresis) * seen.value;
+    const bool is_near =
+        readings[i].kind == Reading::Kind::value &&
+        std::max(grade_of(limit, seen.value - margin), grade_of(limit, seen.value + margin)) >= worrying;
+    seen.state = is_near ? State::recovering : State::good;
+    if (grade.best >= worrying) seen.state = State::bad;
+    watch_water(rule, key, seen, time);
   }
-  if (!entry) return;
-  // The water has not recovered just because the sensor that saw it has died.
-  const auto cause = std::ranges::find(standard.limits, entry->change.alert.field,
-                                       [](const Limit& limit) { return limit.quantity.name; });
-  if (grade.worst >= worrying || (cause != standard.limits.end() &&
-                                  !readings[static_cast<std::size_t>(cause - standard.limits.begin())].has_number()))
-    return;
-  update(key, is_clear_of(standard, readings, worrying, rule.hysteresis) ? State::good : State::recovering, time,
-         rule.hold, {});
+  // The station may have another standard now.
+  for (const Entry& entry : entries_) {
+    const Alert& alert = entry.change.alert;
+    const auto limits_it = [&](const Limit& limit) { return limit.quantity.name == alert.field; };
+    if (alert.key == key && std::ranges::none_of(standard.limits, limits_it))
+      update(key, alert.field, State::good, time);
+  }
 }
 
 void AlertTracker::on_reading(Time time, const BoundStandard& standard) {
@@ -177,17 +201,16 @@ void AlertTracker::on_reading(Time time, const BoundStandard& standard) {
     const bool is_broken = sensor.failures_in_a_row >= failures_for_maintenance;
     if (!is_broken && entries_.empty()) continue;
     const std::string& field = fields_[sensor.latest.field];
-    update("fault:" + field, is_broken ? State::bad : State::good, time, 0, [&](Alert& alert) {
-      alert.field = field;
-      alert.message = fmt::format("The {} sensor needs maintenance: its values fail the {} test", label_of(field),
-                                  mark_names(sensor.settled.marks));
+    watch_sensor("fault:" + field, field, is_broken ? State::bad : State::good, time, [&] {
+      return fmt::format("The {} sensor needs maintenance: its values fail the {} test", label_of(field),
+                         mark_names(sensor.settled.marks));
     });
   }
 }
 
 void AlertTracker::on_gap(const std::string& field, Time time) {
   for (const auto& [rule, key] : rules_) {
-    if (rule->field.empty() || rule->field == field) update(key, State::recovering, time, 0, {});
+    if (rule->field.empty() || rule->field == field) update(key, field, State::recovering, time);
   }
 }
 
@@ -197,24 +220,23 @@ void AlertTracker::on_clock(Time now, Time started) {
     if (sensor.heard > 0 && now - std::max(sensor.heard, started) > limit) return State::bad;
     return sensor.heard > 0 && now - sensor.heard <= limit ? State::good : State::unknown;
   };
-  const bool is_heard = std::ranges::contains(station_->sensors, State::good, state_of);
   const bool is_missed = std::ranges::contains(station_->sensors, State::bad, state_of);
   if (!is_missed && entries_.empty()) return;
+  const bool is_heard = std::ranges::contains(station_->sensors, State::good, state_of);
+  const Time newest = std::ranges::max(station_->sensors, {}, &Sensor::heard).heard;
   const State silent = is_missed ? State::bad : State::unknown;
-  update("silence", is_heard ? State::good : silent, now, 0, [&](Alert& alert) {
-    alert.message = "The station is silent: nothing has come since " +
-                    iso_time(std::ranges::max(station_->sensors, {}, &Sensor::heard).heard / one_second * one_second);
+  watch_sensor("silence", "", is_heard ? State::good : silent, now, [&] {
+    return "The station is silent: nothing has come since " + iso_time(newest / one_second * one_second);
   });
+  if (!is_heard) return;
   for (const Sensor& sensor : station_->sensors) {
     const std::string& field = fields_[sensor.latest.field];
-    // Other fields, such as a link's quality, may come and go.
-    if (!is_heard || config_->rule_for(field) == CheckRule()) continue;
-    const Time newest = std::ranges::max(station_->sensors, {}, &Sensor::heard).heard;
     const bool lags = newest - sensor.heard > silence_limit(*config_, station_->name, sensor);
-    const State state = state_of(sensor);
-    update("silence:" + field, state == State::bad && !lags ? State::unknown : state, now, 0, [&](Alert& alert) {
-      alert.field = field;
-      alert.message = fmt::format("The {} sensor is silent, though the station's others report", label_of(field));
+    State state = state_of(sensor);
+    // Other fields, such as a link's quality, may come and go.
+    if (state == State::bad && (!lags || config_->rule_for(field) == CheckRule())) state = State::unknown;
+    watch_sensor("silence:" + field, field, state, now, [&] {
+      return fmt::format("The {} sensor is silent, though the station's others report", label_of(field));
     });
   }
 }
@@ -223,7 +245,7 @@ void AlertTracker::drop_orphans(Time now) {
   for (const Entry& entry : entries_) {
     const Alert& alert = entry.change.alert;
     if (alert.is_about_water() && !std::ranges::contains(rules_, alert.key, &decltype(rules_)::value_type::second))
-      update(alert.key, State::good, now, 0, {});
+      update(alert.key, alert.field, State::good, now);
   }
 }
 

@@ -1,28 +1,9 @@
 #pragma once
 
+#include "monitor/sensor_health.hpp"
 #include "readings/station_grader.hpp"
 
-// A station's health and alerts, as pure logic.
-
 namespace limno {
-
-/// How long a sensor may go unheard.
-Time silence_limit(const MonitorConfig& config, const std::string& station, const Sensor& sensor);
-
-/// Takes in a sensor's newest value. `heard` is when it came, or 0 for an import.
-void note_latest(Sensor& sensor, Time time, const Value& value, Time heard, Time silence);
-
-struct SensorHealth {
-  /// "ok", "silent" or "needs maintenance".
-  std::string_view status;
-  /// The share of its life in which it gave values that did not fail.
-  std::optional<double> uptime;
-};
-/// `active` are its station's alerts.
-SensorHealth health_of(const Sensor& sensor, const std::string& field, std::span<const Alert> active, Time now);
-
-/// The settled values that still describe the water at the time of the station's newest.
-std::vector<Value> current_values(const MonitorConfig& config, const MonitoredStation& station);
 
 /// Opens, raises and clears one station's alerts. Its arguments must outlive it.
 class AlertTracker {
@@ -42,7 +23,8 @@ class AlertTracker {
   struct Change {
     Alert alert;
     bool is_newly_raised = false;
-    bool has_worsened = false;
+    /// The alert as it stood when it was raised or had become much worse, and the time of that.
+    std::optional<std::pair<Alert, Time>> announced;
   };
   [[nodiscard]] std::vector<Change> changes() const;
 
@@ -52,13 +34,31 @@ class AlertTracker {
     Change change;
     bool is_changed = false;
   };
+  /// One field's value, as a rule on the water sees it.
+  struct Observation {
+    const std::string* field = nullptr;
+    State state = State::unknown;
+    double value = 0;
+    /// The range that the rule allows.
+    double low = -HUGE_VAL;
+    double high = HUGE_VAL;
+    /// Only for a rule on the grade.
+    const Standard* standard = nullptr;
+    int grade = 0;
+  };
 
-  [[nodiscard]] Entry* find(std::string_view key);
-  /// `describe` fills in the field and message.
-  void update(const std::string& key, State state, Time time, Time hold, const std::function<void(Alert&)>& describe);
+  /// A rule on the grade has an alert for each field that breaks it. Any other has one.
+  [[nodiscard]] Entry* find(std::string_view key, std::string_view field);
+  /// Opens, raises or clears an alert. Returns it, unless there is none.
+  Entry* update(const std::string& key, const std::string& field, State state, Time time, Time hold = 0);
+  /// The same for an alert on a sensor, whose message is made when it is raised.
+  void watch_sensor(const std::string& key, const std::string& field, State state, Time time,
+                    const std::function<std::string()>& describe);
+  void watch_water(const AlertRule& rule, const std::string& key, const Observation& seen, Time time);
   void watch_limit(const AlertRule& rule, const std::string& key, std::span<const Value> values, Time time);
   void watch_grade(const AlertRule& rule, const std::string& key, std::span<const Value> values, Time time,
                    const BoundStandard& bound);
+  static std::string describe(const Alert& alert, const Observation& seen);
 
   const MonitorConfig* config_;
   const MonitoredStation* station_;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "monitor/alert_tracker.hpp"
+#include "monitor/sensor_health.hpp"
 #include "store/readings_query.hpp"
 
 namespace limno {

@@ -241,10 +241,14 @@ WrittenFile export_store(const Path& store_path, const ReadingsQuery& query, con
   Staging staging(output.parent_path(), store_files(store_path));
   const Path staged = staging.add(output.filename());
   Store store(store_path, Store::Access::read);
-  const std::size_t rows = export_csv(store, query, [&](std::string_view piece) {
-    check_interrupt();
-    append_to_file(staged, piece);
-    return true;
+  std::size_t rows = 0;
+  store.transaction([&] {
+    CsvExport csv(store, query);
+    while (!csv.is_done()) {
+      check_interrupt();
+      append_to_file(staged, csv.next(store));
+    }
+    rows = csv.rows();
   });
   staging.commit();
   return {output, rows};
@@ -263,7 +267,7 @@ WrittenFile back_up_store(const Path& store_path, const Path& output) {
     if (!copy.is_sound())
       fail_at(Code::damaged_file, store_path.string(),
               "the store is damaged, so no backup was made. Keep the earlier backups");
-    for_each_reading(copy, {}, [](const std::string&, const StoredReading&) {
+    ReadingsCursor(copy, {}).advance(copy, [](const std::string&, const StoredReading&) {
       check_interrupt();
       return true;
     });

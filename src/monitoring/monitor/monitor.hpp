@@ -4,14 +4,19 @@
 
 #include "monitor/alert_tracker.hpp"
 #include "monitor/influx_lines.hpp"
-#include "store/recheck_window.hpp"
+#include "monitor/recorder.hpp"
 
 namespace limno {
 
-struct IngestResult {
-  std::size_t stored = 0;
-  std::size_t repeats = 0;
-  Refusals refusals;
+struct StationUpdate;
+
+/// What one request or message brought.
+struct Delivery {
+  Batch batch;
+  Time arrival = 0;
+  /// Where it was sent, and its text, which are kept with any line that is refused.
+  std::string source;
+  std::string payload;
 };
 
 /// The one way into a store: it checks, grades and stores readings, and keeps the alerts. It holds no state that is not
@@ -24,9 +29,11 @@ class Monitor {
   [[nodiscard]] const StationGrader& grader() const { return grader_; }
   [[nodiscard]] const Path& path() const { return path_; }
 
-  /// Everything in the receipt is on disk. Fails, having stored nothing, if the store cannot be written.
-  IngestResult receive(const Batch& batch, Time now = time_now());
-  /// The same for readings from the past, which raise no alerts. `next` gives deliveries until it gives none; all of
+  /// Commits deliveries together, and gives each one's result. Fails, having stored nothing, if the store cannot be
+  /// written.
+  std::vector<IngestResult> receive(std::span<const Delivery> deliveries);
+  IngestResult receive(Batch batch, Time now = time_now());
+  /// The same for readings from the past, which raise no alerts. `next` gives batches until it gives none; all of
   /// them are stored, or none.
   void import(const std::function<std::optional<Batch>()>& next,
               const std::function<void(const IngestResult&)>& on_result);
@@ -36,31 +43,27 @@ class Monitor {
   /// Deletes readings that are older than the retention and not still to be forwarded, in short transactions.
   void expire(Time now);
   bool acknowledge(std::int64_t alert);
-  std::optional<Notice> oldest_notice(Channel channel);
-  void delete_notice(Channel channel, std::int64_t id);
+  /// As `Store::oldest_notices`. It does not wait for another program that is writing.
+  std::vector<Notice> oldest_notices(const Queue& queue, std::size_t bytes, std::int64_t after = 0);
   /// Other work, as one transaction.
   void with_store(const std::function<void(Store&)>& work);
 
  private:
-  struct Writing;
-
   void write(const std::function<void()>& work);
-  IngestResult store_batch(const Batch& batch, Time now, bool is_live);
-  void store_station(const std::string& name, std::vector<Numbered>& readings, Writing& writing);
-  void save_changes(RecheckWindow& window, Series& series, const MonitoredStation& station, Writing& writing,
-                    const BoundStandard& standard);
-  bool take_in(const Value& value, Time time, bool is_newest, MonitoredStation& station, const Writing& writing,
-               AlertTracker& tracker) const;
-  void follow(RecheckWindow& window, Time last_added, MonitoredStation& station, Writing& writing,
-              AlertTracker& tracker, const BoundStandard& standard) const;
+  Recorder& current_recorder();
+  IngestResult store_batch(const Batch& batch, Time now, bool is_live, Recorder& recorder);
+  std::optional<MonitoredStation> find_or_add_station(const std::string& name);
+  void save_update(StationUpdate& update, Time heard);
+  void keep_refused(const Delivery& delivery, const Refusals& refusals);
   void save_alerts(const AlertTracker& tracker, const MonitoredStation& station);
-  void watch_all(const std::function<void(AlertTracker&)>& step);
+  void notify(const Alert& alert, const std::string& station, std::string_view event, Time time);
 
   Path path_;
   MonitorConfig config_;
   StationGrader grader_;
   std::mutex mutex_;
   Store store_;
+  std::optional<Recorder> recorder_;
   Time started_ = time_now();
 };
 

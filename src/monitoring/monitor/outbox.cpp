@@ -70,14 +70,14 @@ void Outbox::fill(Store& store, Time now) {
     if (stations.empty()) sensors_due_ = now + sensors_period;
   }
   add_readings(store, writer, now, lines);
-  if (!lines.empty()) store.add_notice(Channel::influx, lines);
+  if (!lines.empty()) store.add_notice({Channel::influx}, lines);
 }
 
 Outbox::RowBatch Outbox::next(Time now) {
   RowBatch batch;
   monitor_->with_store([&](Store& store) {
-    if (store.oldest_notices(Channel::influx, 1).empty()) fill(store, now);
-    for (const Notice& notice : store.oldest_notices(Channel::influx, batch_bytes)) {
+    if (store.oldest_notices({Channel::influx}, 1).empty()) fill(store, now);
+    for (const Notice& notice : store.oldest_notices({Channel::influx}, batch_bytes)) {
       batch.last_id = notice.id;
       batch.lines += notice.body;
     }
@@ -87,8 +87,8 @@ Outbox::RowBatch Outbox::next(Time now) {
 
 void Outbox::finish(const RowBatch& batch, const std::string& refused) {
   monitor_->with_store([&](Store& store) {
-    store.delete_notices(Channel::influx, batch.last_id);
-    if (!refused.empty()) store.add_notice(Channel::set_aside, refused);
+    store.delete_notices({Channel::influx}, batch.last_id);
+    if (!refused.empty()) store.add_notice({Channel::set_aside}, refused);
   });
 }
 

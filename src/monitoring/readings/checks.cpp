@@ -135,6 +135,12 @@ bool is_jump(const CheckRule& rule, double from, double to) {
          std::abs(to - from) > large_step(rule, from);
 }
 
+bool is_undisturbed(const CheckRule& rule, const Value& value, double neighbour, bool neighbour_is_before) {
+  const bool is_small_step = rule.spike == 0 || std::abs(value.number - neighbour) <= rule.spike;
+  const bool run_may_change = neighbour_is_before && (value.repeated_s > 0 || value.number == neighbour);
+  return value.marks == 0 && is_small_step && !run_may_change && !std::isnan(neighbour);
+}
+
 bool is_dead_sonde(std::span<const Value> reading, std::span<const CheckRule> rules) {
   // Anoxic water under ice can have no oxygen and 0 °C, and an analyser can find none of several nutrients. So one of
   // the zeros must be impossible, as a pH of 0 is.

@@ -73,6 +73,9 @@ CheckRule default_rule(std::string_view field);
 /// Whether a step is large enough for the value after it to turn out a spike.
 bool is_jump(const CheckRule& rule, double from, double to);
 
+/// Whether a checked value surely keeps its flag and marks when it gets a new neighbour, whatever is on its other side.
+bool is_undisturbed(const CheckRule& rule, const Value& value, double neighbour, bool neighbour_is_before);
+
 struct Timed {
   Time time = 0;
   Value* value = nullptr;

@@ -1,7 +1,6 @@
 #include "readings/config.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -101,13 +100,6 @@ StationSettings read_station(const Section& section) {
   return station;
 }
 
-/// From the environment, or else the file that `key` names.
-std::string secret(const std::optional<Section>& section, std::string_view key, const char* variable) {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread has started yet.
-  if (const char* value = std::getenv(variable); value != nullptr && *value != 0) return value;
-  return section && section->find(key) != nullptr ? std::string(trim(read_file(section->path(key), 1))) : "";
-}
-
 MqttSettings read_mqtt(const Section& section) {
   MqttSettings mqtt{.host = section.text("host").value_or("localhost"),
                     .topics = section.list("topics"),
@@ -158,24 +150,20 @@ MonitorConfig read_config(const Section& top, bool with_secrets) {
 
   const auto http = top.section("http", "read_token_file write_token_file tls_certificate tls_key");
   const auto mqtt = top.section("mqtt", "host port topics client_id username password_file tls ca_file alert_topic");
-  const auto webhook = top.section("webhook", "url url_file");
+
   const auto forward = top.section("forward", "url token_file");
   if (forward) config.forward.url = forward->text("url").value_or("");
   if (http) config.http = {.certificate = http->path("tls_certificate"), .key = http->path("tls_key")};
   if (http && config.http.certificate.empty() != config.http.key.empty())
     http->reject("TLS needs both tls_certificate and tls_key");
   config.mqtt = mqtt.transform(read_mqtt);
+  config.recipients = read_recipients(top, with_secrets);
   if (!with_secrets) return config;
-  config.http.read_token = secret(http, "read_token_file", "LIMNO_READ_TOKEN");
-  config.http.write_token = secret(http, "write_token_file", "LIMNO_WRITE_TOKEN");
-  if (config.mqtt) config.mqtt->password = secret(mqtt, "password_file", "LIMNO_MQTT_PASSWORD");
-  config.forward.token = secret(forward, "token_file", "LIMNO_FORWARD_TOKEN");
+  config.http.read_token = read_secret(http, "read_token_file", "LIMNO_READ_TOKEN");
+  config.http.write_token = read_secret(http, "write_token_file", "LIMNO_WRITE_TOKEN");
+  if (config.mqtt) config.mqtt->password = read_secret(mqtt, "password_file", "LIMNO_MQTT_PASSWORD");
+  config.forward.token = read_secret(forward, "token_file", "LIMNO_FORWARD_TOKEN");
   if (!is_printable(config.forward.token)) fail(Code::bad_setting, "the token for InfluxDB must be one line");
-  config.webhook = secret(webhook, "url_file", "LIMNO_WEBHOOK_URL");
-  if (config.webhook.empty() && webhook) config.webhook = webhook->text("url").value_or("");
-  if ((webhook || !config.webhook.empty()) && !config.webhook.starts_with("http://") &&
-      !config.webhook.starts_with("https://"))
-    fail(Code::bad_setting, "the webhook's address must start with http:// or https://");
   return config;
 }
 
@@ -208,7 +196,7 @@ MonitorConfig load_monitor_config(const Path& path, bool with_secrets) {
             "it has format version {}, and this limno reads version {}. Upgrade limno", version, format_version);
   return read_config(Section(table, path,
                              "version title standard with lakes model station_keys silence interval retention "
-                             "max_stations fields checks stations alerts http mqtt webhook forward"),
+                             "max_stations fields checks stations alerts http mqtt webhook notify forward"),
                      with_secrets);
 }
 

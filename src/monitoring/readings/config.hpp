@@ -5,6 +5,7 @@
 #include "core/files.hpp"
 #include "geo/crs.hpp"
 #include "readings/checks.hpp"
+#include "readings/recipients.hpp"
 #include "vocabulary/parameters.hpp"
 
 // The monitor's settings. docs/monitor-config.md specifies their file.
@@ -79,7 +80,7 @@ struct MonitorConfig {
   std::size_t max_stations = 20'000;
   HttpSettings http;
   std::optional<MqttSettings> mqtt;
-  std::string webhook;
+  std::vector<Recipient> recipients;
   ForwardSettings forward;
 
   /// The name under which a field that is sent is stored, which is "_" if it is dropped, and the way to its unit.

@@ -13,6 +13,7 @@ namespace limno {
 inline constexpr std::size_t max_name_bytes = 200;
 inline constexpr std::size_t max_fields_in_reading = 500;
 inline constexpr std::size_t max_fields = 5000;
+inline constexpr std::size_t max_refused_lines = 10'000;
 
 /// Text that is a number counts as one, and blank text as nothing.
 inline Reading reading_of_text(std::string_view text) {
@@ -39,14 +40,17 @@ struct Refusal {
   std::string reason;
 };
 
-/// The first few refusals, and how many there are.
+/// The first refusals, and how many there are.
 struct Refusals {
   std::vector<Refusal> first;
   std::size_t count = 0;
 
   void add(std::size_t line, std::string reason) {
-    constexpr std::size_t most_kept = 20;
-    if (++count <= most_kept) first.push_back({line, std::move(reason)});
+    if (++count <= max_refused_lines) first.push_back({line, std::move(reason)});
+  }
+  void add(const Refusals& others) {
+    for (const Refusal& refusal : others.first) add(refusal.line, refusal.reason);
+    count += others.count - others.first.size();
   }
 };
 
@@ -76,6 +80,9 @@ std::string with_fields(std::string_view line, std::span<const std::string> repl
 
 /// An object or a list of them: flat, or as Zigbee2MQTT, The Things Stack or ChirpStack publish it.
 Batch parse_json_readings(std::string_view text, const PayloadOptions& options);
+
+/// Whether a payload is JSON and not line protocol.
+inline bool is_json(std::string_view text) { return trim(text).starts_with('{') || trim(text).starts_with('['); }
 
 /// Either, by its first character, or a bare number on a topic that ends in its field. Topics for commands, and
 /// Zigbee2MQTT's about itself, give nothing.

@@ -167,8 +167,7 @@ Batch parse_message(std::string_view text, const PayloadOptions& options) {
     reading.values.push_back({levels.back(), {Reading::Kind::value, *number}});
     return {.readings = {reading}};
   }
-  const bool is_json = trim(text).starts_with('{') || trim(text).starts_with('[');
-  return is_json ? parse_json_readings(text, options) : parse_line_protocol(text, options);
+  return is_json(text) ? parse_json_readings(text, options) : parse_line_protocol(text, options);
 }
 
 }  // namespace limno

@@ -58,6 +58,8 @@ struct MonitoredStation {
   Time latest_time = -1;
   /// Its readings up to this time have gone into the outbox for InfluxDB.
   Time forwarded = -1;
+  /// The store's revision when it was last saved.
+  std::int64_t revision = 0;
   std::vector<Sensor> sensors;
 };
 
@@ -76,6 +78,10 @@ struct Alert {
   std::optional<Time> acknowledged;
   /// The worst that an alert on the grade has seen.
   int grade = 0;
+  /// Of an alert on the water: its field's present value, its worst, and the one that people were last told.
+  std::optional<double> value;
+  std::optional<double> worst;
+  std::optional<double> told;
 
   [[nodiscard]] bool is_about_water() const { return key.starts_with("grade:") || key.starts_with("limit:"); }
 };
@@ -84,8 +90,27 @@ struct Alert {
 struct Notice {
   std::int64_t id = 0;
   std::string body;
+  /// Why its recipient refused it, if it did.
+  std::string refusal;
 };
 
-enum class Channel : std::uint8_t { webhook, mqtt, influx, set_aside };
+enum class Channel : std::uint8_t { recipient, mqtt, influx, set_aside };
+
+/// Notices that go the same way, in the order in which they were made.
+struct Queue {
+  Channel channel = Channel::recipient;
+  std::string recipient;
+  /// A notice that was refused waits apart, so that it holds up no other.
+  bool is_refused = false;
+};
+
+/// Something that was sent and not stored, kept for the operator.
+struct RefusedLine {
+  Time time = 0;
+  /// The address or topic to which it was sent.
+  std::string source;
+  std::string reason;
+  std::string text;
+};
 
 }  // namespace limno

@@ -67,15 +67,15 @@ void feed_demo_history(Intake& intake) {
   for (Time ago = 3 * one_day; ago > 0; ago -= 5 * one_minute)
     history.readings.append_range(
         readings_at(now - ago, static_cast<double>(40 * one_hour - ago) / (16 * one_hour), now).readings);
-  intake.receive(history, "the demo");
+  intake.receive(std::array{Delivery{.batch = std::move(history), .arrival = time_now()}});
 }
 
 void run_demo_buoys(Intake& intake, const std::stop_token& stop) {
   const Time started = time_now();
   for (bool goes_on = true; goes_on; goes_on = pause_for(std::chrono::seconds(2), stop)) {
     const Time now = time_now() / one_second * one_second;
-    intake.receive(readings_at(now, static_cast<double>((now - started) % spill_period) / spill_period, started),
-                   "the demo");
+    const double spill = static_cast<double>((now - started) % spill_period) / spill_period;
+    intake.receive(std::array{Delivery{.batch = readings_at(now, spill, started), .arrival = time_now()}});
   }
 }
 

@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "monitor/outbox.hpp"
-#include "serve/http_client.hpp"
+#include "notify/http_client.hpp"
 #include "serve/pause.hpp"
 #include "serve/workers.hpp"
 
@@ -40,8 +40,8 @@ class Forwarder {
       const HttpClient::Reply reply = client_.post(part);
       // A wrong token or a missing database is no fault of the lines, and will be mended.
       const bool is_refused = reply.status == 400 || reply.status == 413 || reply.status == 422;
-      intake_->counters().influx_is_failing = !reply.is_success() && !is_refused;
-      if (intake_->counters().influx_is_failing) {
+      intake_->status().influx_is_failing = !reply.is_success() && !is_refused;
+      if (intake_->status().influx_is_failing) {
         intake_->complain("forward",
                           fmt::format("InfluxDB is not taking readings ({}{}). They are kept, and will be sent",
                                       reply.outcome(), hint(reply.status)));
@@ -60,7 +60,7 @@ class Forwarder {
       refused += part;
       intake_->complain("set aside",
                         fmt::format("InfluxDB refused some lines, which are set aside at /api/forward/refused ({}: {})",
-                                    reply.outcome(), trim(reply.text)));
+                                    reply.outcome(), trim(reply.text.substr(0, 400))));
     }
     return refused;
   }

@@ -7,12 +7,12 @@
 
 namespace limno {
 
-/// Listens from its making to its end, on threads of its own.
+/// Listens from its making to its end. One thread serves every connection from an event loop, so a slow or idle
+/// client costs only its socket. At its end it waits for the replies that are due.
 class HttpServer {
  public:
   /// Port 0 takes any that is free.
-  HttpServer(const std::string& host, int port, const HttpSettings& settings,
-             std::function<Response(const Request&)> answer);
+  HttpServer(const std::string& host, int port, const HttpSettings& settings, Handler handler);
   HttpServer(const HttpServer&) = delete;
   HttpServer& operator=(const HttpServer&) = delete;
   ~HttpServer();

@@ -4,27 +4,55 @@
 
 namespace limno {
 
-std::optional<IngestResult> Intake::receive(const Batch& batch, std::string_view source) {
-  IngestResult ingested;
-  if (!try_to([&] { ingested = monitor_->receive(batch); })) return std::nullopt;
-  if (ingested.stored > 0) counters_.store_is_failing = false;
-  counters_.stored += ingested.stored;
-  counters_.repeats += ingested.repeats;
-  counters_.refused += ingested.refusals.count;
-  if (const Refusals& refusals = ingested.refusals; refusals.count > 0)
+namespace {
+
+constexpr std::size_t most_in_commit = 5000;
+
+}  // namespace
+
+Intake::Intake(Monitor& monitor, LogLine log)
+    : monitor_(&monitor),
+      log_(std::move(log)),
+      committer_(1, most_in_commit, [this](std::vector<Submitted>& group, std::size_t /*thread*/) { commit(group); }) {}
+
+std::optional<std::vector<IngestResult>> Intake::receive(std::span<const Delivery> deliveries) {
+  std::vector<IngestResult> results;
+  if (!try_to([&] { results = monitor_->receive(deliveries); })) return std::nullopt;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const auto& [stored, repeats, refusals] = results[i];
+    if (stored > 0) status_.store_is_failing = false;
+    status_.stored += stored;
+    status_.repeats += repeats;
+    status_.refused += refusals.count;
+    if (refusals.count == 0) continue;
+    const std::string& source = deliveries[i].source;
     complain(
-        fmt::format("refusal {}", source),
+        "refusal " + source,
         fmt::format("{}, line {}: refused: {}{}", source, refusals.first.front().line, refusals.first.front().reason,
                     refusals.count > 1 ? fmt::format(" (and {} more)", refusals.count - 1) : ""));
-  return ingested;
+  }
+  return results;
+}
+
+void Intake::commit(std::vector<Submitted>& group) {
+  std::vector<Delivery> deliveries;
+  for (Submitted& submitted : group) deliveries.push_back(std::move(submitted.first));
+  const auto results = receive(deliveries);
+  for (std::size_t i = 0; i < group.size(); ++i) group[i].second(results ? &results->at(i) : nullptr);
 }
 
 bool Intake::try_to(const std::function<void()>& work) {
-  const auto outcome = attempt(work);
-  if (outcome) return true;
-  ++counters_.store_failures;
-  counters_.store_is_failing = true;
-  complain("store", outcome.error().worded());
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    if (error.code() == Code::damaged_file) status_.store_is_damaged = true;
+    complain("store", error.what());
+  } catch (const std::exception& error) {
+    complain("store", error.what());
+  }
+  ++status_.store_failures;
+  status_.store_is_failing = true;
   return false;
 }
 

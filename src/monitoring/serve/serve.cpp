@@ -60,7 +60,8 @@ void serve(const ServeOptions& options, const std::function<void(const std::stri
   Intake intake(monitor, log);
   if (options.demo) feed_demo_history(intake);
 
-  const HttpServer server(host, port, config.http, [&](const Request& request) { return answer(request, intake); });
+  Api api(intake);
+  const HttpServer server(host, port, config.http, api.handler());
   std::vector<std::jthread> workers;
   const auto start = [&](void (*work)(Intake&, const std::stop_token&)) {
     workers.emplace_back([&intake, work, job_stop = current_stop()](const std::stop_token& stop) {
@@ -70,13 +71,15 @@ void serve(const ServeOptions& options, const std::function<void(const std::stri
   };
   start(run_clock);
   if (options.demo) start(run_demo_buoys);
-  if (!config.webhook.empty()) start(run_webhook);
+  for (const Recipient& recipient : config.recipients)
+    workers.emplace_back([&](const std::stop_token& stop) { run_courier(recipient, intake, stop); });
   if (!config.forward.url.empty()) start(run_forwarder);
   if (const auto& mqtt = config.mqtt)
     workers.emplace_back(
         [&intake, settings = *mqtt](const std::stop_token& stop) { run_mqtt(settings, intake, stop); });
   on_ready(dashboard_address(host, server.port(), !config.http.certificate.empty()));
   while (!interrupted()) std::this_thread::sleep_for(interrupt_poll);
+  api.stop();
   for (std::jthread& worker : workers) worker.request_stop();
 }
 

@@ -11,8 +11,8 @@ namespace limno {
 /// Takes readings from the configured broker, and gives it alerts.
 void run_mqtt(const MqttSettings& settings, Intake& intake, const std::stop_token& stop);
 
-/// Posts each notice in turn, until it is accepted.
-void run_webhook(Intake& intake, const std::stop_token& stop);
+/// Sends a recipient its notices, until each is accepted.
+void run_courier(const Recipient& recipient, Intake& intake, const std::stop_token& stop);
 
 /// Sends the outbox to InfluxDB.
 void run_forwarder(Intake& intake, const std::stop_token& stop);

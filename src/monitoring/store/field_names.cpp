@@ -18,16 +18,19 @@ std::optional<std::string> name_fault(std::string_view name, std::string_view of
 FieldNames::FieldNames(Store& store, const MonitorConfig& config)
     : store_(&store), config_(&config), all_(store.fields()) {}
 
-std::expected<FieldNames::Meaning, std::string> FieldNames::meaning_of(const std::string& sent) {
-  if (const auto known = meanings_.find(sent); known != meanings_.end()) return known->second;
-  if (const auto fault = name_fault(sent, "field")) return std::unexpected(*fault);
+std::optional<std::string> FieldNames::learn(const std::string& sent) {
+  if (meanings_.contains(sent)) return std::nullopt;
+  if (auto fault = name_fault(sent, "field")) return fault;
   const auto [name, conversion] = config_->field_for(sent);
-  if (name == "_") return meanings_[sent] = Meaning();
+  if (name == "_") {
+    meanings_[sent] = Meaning();
+    return std::nullopt;
+  }
   const auto number = static_cast<std::size_t>(std::ranges::find(all_, name) - all_.begin());
-  if (number == max_fields)
-    return std::unexpected(fmt::format("there are {} fields already, which is the limit", max_fields));
+  if (number == max_fields) return fmt::format("there are {} fields already, which is the limit", max_fields);
   if (number == all_.size()) store_->add_field(number, all_.emplace_back(name));
-  return meanings_[sent] = {static_cast<std::uint16_t>(number), conversion};
+  meanings_[sent] = {static_cast<std::uint16_t>(number), conversion};
+  return std::nullopt;
 }
 
 std::optional<std::string> FieldNames::find_garbled(std::span<const Measurement> measurements) {
@@ -42,24 +45,27 @@ std::optional<std::string> FieldNames::find_garbled(std::span<const Measurement>
   return std::nullopt;
 }
 
-std::expected<std::vector<Value>, std::string> FieldNames::number(std::span<const Measurement> measurements) {
+std::optional<std::string> FieldNames::number(std::span<const Measurement> measurements, std::vector<Value>& values) {
   if (measurements.size() > max_fields_in_reading)
-    return std::unexpected(fmt::format("it has over {} fields, which is the limit", max_fields_in_reading));
-  std::vector<Value> values;
-  values.reserve(measurements.size());
-  for (const auto& [field, reading] : measurements) {
+    return fmt::format("it has over {} fields, which is the limit", max_fields_in_reading);
+  const std::size_t start = values.size();
+  last_sent_.resize(measurements.size());
+  for (std::size_t i = 0; i < measurements.size(); ++i) {
+    const auto& [field, reading] = measurements[i];
     if (!reading.has_number()) continue;
-    const auto meaning = meaning_of(field);
-    if (!meaning) return std::unexpected(meaning.error());
-    const std::optional<std::uint16_t> number = meaning->number;
+    if (!last_sent_[i] || last_sent_[i]->first != field) {
+      if (auto fault = learn(field)) return fault;
+      last_sent_[i] = &*meanings_.find(field);
+    }
+    const auto& [number, conversion] = last_sent_[i]->second;
     if (!number) continue;
-    if (std::ranges::contains(values, *number, &Value::field))
-      return std::unexpected(fmt::format("two of its fields are {}. Rename or drop one under [fields]", all_[*number]));
-    values.push_back(Value::of({reading.kind, meaning->conversion(reading.value)}, *number));
-    if (!std::isfinite(values.back().number)) return std::unexpected(field + " is too large");
+    if (std::ranges::contains(std::span(values).subspan(start), *number, &Value::field))
+      return fmt::format("two of its fields are {}. Rename or drop one under [fields]", all_[*number]);
+    values.push_back(Value::of({reading.kind, conversion(reading.value)}, *number));
+    if (!std::isfinite(values.back().number)) return field + " is too large";
   }
-  if (values.empty()) return std::unexpected("it has no field that is a number, and is not dropped");
-  return values;
+  if (values.size() == start) return "it has no field that is a number, and is not dropped";
+  return std::nullopt;
 }
 
 }  // namespace limno

@@ -1,5 +1,6 @@
 #include "store/packing.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -14,15 +15,37 @@ constexpr unsigned as_double = 7;
 constexpr unsigned has_details = 32;
 /// The time, and the length of the rest.
 constexpr std::size_t head_bytes = 12;
+constexpr std::size_t most_count_bytes = 10;
+constexpr std::size_t most_value_bytes = 20;
 
-template <typename Number>
-void put_raw(Number number, std::string& blob) {
-  blob.append(std::bit_cast<std::array<char, sizeof(Number)>>(number).data(), sizeof(Number));
-}
+/// Writes into room that has been made already.
+class Pen {
+ public:
+  explicit Pen(char* start) : at_(start) {}
+  [[nodiscard]] char* position() const { return at_; }
 
-void put_count(std::uint64_t count, std::string& blob) {
-  for (; count >= 128; count >>= 7U) blob += static_cast<char>(count | 128U);
-  blob += static_cast<char>(count);
+  void text(std::string_view bytes) { at_ = std::ranges::copy(bytes, at_).out; }
+  template <typename Number>
+  void raw(Number number) {
+    text({std::bit_cast<std::array<char, sizeof(Number)>>(number).data(), sizeof(Number)});
+  }
+  void count(std::uint64_t number) {
+    for (; number >= 128; number >>= 7U) *at_++ = static_cast<char>(number | 128U);
+    *at_++ = static_cast<char>(number);
+  }
+
+ private:
+  char* at_;
+};
+
+/// Appends what `write` gives a pen, which is at most `most` bytes.
+void append(std::string& blob, std::size_t most, const auto& write) {
+  const std::size_t start = blob.size();
+  blob.resize_and_overwrite(start + most, [&](char* bytes, std::size_t /*size*/) {
+    Pen pen(bytes + start);
+    write(pen);
+    return static_cast<std::size_t>(pen.position() - bytes);
+  });
 }
 
 /// Sensors give a few decimal digits, and those give the same double back.
@@ -35,15 +58,14 @@ unsigned decimals_of(double number) {
   return decimals;
 }
 
-void put_value(const Value& value, std::string& blob) {
+void put_value(const Value& value, Pen& pen) {
   const unsigned decimals = decimals_of(value.number);
   const bool is_plain = value.marks == 0 && value.repeated_s == 0;
-  put_count(decimals | (static_cast<unsigned>(value.quality) - 1) << 3U | (is_plain ? 0 : has_details), blob);
-  put_count(value.field, blob);
-  if (decimals == as_double) put_raw(value.number, blob);
-  if (decimals != as_double)
-    put_count(static_cast<std::uint64_t>(std::llrint(value.number * powers.at(decimals))), blob);
-  if (!is_plain) put_count(std::uint64_t{value.repeated_s} << 8U | value.marks, blob);
+  pen.count(decimals | (static_cast<unsigned>(value.quality) - 1) << 3U | (is_plain ? 0 : has_details));
+  pen.count(value.field);
+  if (decimals == as_double) pen.raw(value.number);
+  if (decimals != as_double) pen.count(static_cast<std::uint64_t>(std::llrint(value.number * powers.at(decimals))));
+  if (!is_plain) pen.count(std::uint64_t{value.repeated_s} << 8U | value.marks);
 }
 
 class Cursor {
@@ -96,29 +118,49 @@ Value take_value(Cursor& cursor) {
 }  // namespace
 
 void pack(const StoredReading& reading, std::string& blob) {
-  put_raw(reading.time, blob);
-  put_raw(std::uint32_t{0}, blob);
-  const std::size_t start = blob.size();
-  put_count(static_cast<std::uint64_t>(reading.grade) << 3U | static_cast<unsigned>(reading.qualifier), blob);
-  put_count(reading.revision, blob);
-  for (const std::string* text : {&reading.limiting, &reading.predicted, &reading.probabilities}) {
-    put_count(text->size(), blob);
-    if (!text->empty()) blob += *text;
-  }
-  for (const Value& value : reading.values) put_value(value, blob);
-  const auto length = static_cast<std::uint32_t>(blob.size() - start);
-  std::memcpy(&blob[start - sizeof length], &length, sizeof length);
+  const std::size_t text_bytes = reading.limiting.size() + reading.predicted.size() + reading.probabilities.size();
+  append(blob, head_bytes + 5 * most_count_bytes + text_bytes + most_value_bytes * reading.values.size(),
+         [&](Pen& pen) {
+           pen.raw(reading.time);
+           Pen length = pen;
+           pen.raw(std::uint32_t{0});
+           const char* start = pen.position();
+           pen.count(static_cast<std::uint64_t>(reading.grade) << 3U | static_cast<unsigned>(reading.qualifier));
+           pen.count(reading.revision);
+           for (const std::string* text : {&reading.limiting, &reading.predicted, &reading.probabilities}) {
+             pen.count(text->size());
+             pen.text(*text);
+           }
+           for (const Value& value : reading.values) put_value(value, pen);
+           length.raw(static_cast<std::uint32_t>(pen.position() - start));
+         });
 }
 
-std::vector<Packed> skim(std::string_view blob) {
-  std::vector<Packed> readings;
-  readings.reserve(blob.size() / 32);
-  for (Cursor cursor(blob); !cursor.is_done();) {
-    const auto time = cursor.raw<Time>();
-    const std::string_view body = cursor.take(cursor.raw<std::uint32_t>());
-    readings.push_back({time, {body.begin() - head_bytes, body.end()}});
-  }
-  return readings;
+void pack(const StationRun& run, std::string& blob) {
+  append(blob, 2 * most_count_bytes + run.readings.size(), [&](Pen& pen) {
+    pen.count(static_cast<std::uint64_t>(run.station));
+    pen.count(run.readings.size());
+    pen.text(run.readings);
+  });
+}
+
+StationRun take_run(std::string_view& blob) {
+  Cursor cursor(blob);
+  const auto station = static_cast<std::int64_t>(cursor.count());
+  const std::string_view readings = cursor.take(cursor.count());
+  blob = {readings.end(), blob.end()};
+  return {station, readings};
+}
+
+Packed first_reading(std::string_view blob) {
+  Cursor cursor(blob);
+  const auto time = cursor.raw<Time>();
+  return {time, {blob.begin(), cursor.take(cursor.raw<std::uint32_t>()).end()}};
+}
+
+void skim(std::string_view blob, std::vector<Packed>& readings) {
+  readings.clear();
+  while (!blob.empty()) blob.remove_prefix(readings.emplace_back(first_reading(blob)).bytes.size());
 }
 
 void unpack(const Packed& packed, StoredReading& reading) {

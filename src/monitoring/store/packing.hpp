@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "readings/records.hpp"
@@ -14,10 +15,19 @@ struct Packed {
   std::string_view bytes;
 };
 
-void pack(const StoredReading& reading, std::string& blob);
+/// Some readings of one station. A row of the journal is one run after another.
+struct StationRun {
+  std::int64_t station = 0;
+  std::string_view readings;
+};
 
+void pack(const StoredReading& reading, std::string& blob);
+void pack(const StationRun& run, std::string& blob);
+StationRun take_run(std::string_view& blob);
+
+Packed first_reading(std::string_view blob);
 /// Finds each reading of a blob without unpacking it. This and `unpack` fail on bytes that `pack` did not write.
-std::vector<Packed> skim(std::string_view blob);
+void skim(std::string_view blob, std::vector<Packed>& readings);
 void unpack(const Packed& packed, StoredReading& reading);
 
 }  // namespace limno

@@ -1,13 +1,11 @@
 #include "store/readings_query.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "readings/station_grader.hpp"
-#include "store/series.hpp"
 
 namespace limno {
 namespace {
@@ -25,7 +23,7 @@ class Means {
       ++sum.count;
     }
   }
-  [[nodiscard]] bool empty() const { return sums_.empty(); }
+
   StoredReading take(Time time) {
     StoredReading mean{.time = time};
     for (auto& [field, sum] : sums_) {
@@ -33,7 +31,7 @@ class Means {
       sum.worst.marks |= sum.bounds;
       mean.values.push_back(sum.worst);
     }
-    sums_.clear();
+
     return mean;
   }
 
@@ -46,27 +44,6 @@ class Means {
   };
   std::map<std::uint16_t, Sum> sums_;
 };
-
-bool scan_means(Store& store, const MonitoredStation& station, const ReadingsQuery& query,
-                const BoundStandard& standard, const std::function<bool(const StoredReading&)>& visit) {
-  Means means;
-  Time start = 0;
-  bool goes_on = true;
-  const auto finish = [&] {
-    if (means.empty()) return;
-    StoredReading mean = means.take(start);
-    standard.grade(mean);
-    goes_on = visit(mean);
-  };
-  Series(store, station.id).scan(query.from / query.interval * query.interval, query.to, [&](StoredReading& reading) {
-    if (reading.time / query.interval * query.interval != start) finish();
-    start = reading.time / query.interval * query.interval;
-    means.add(reading);
-    return goes_on;
-  });
-  if (goes_on) finish();
-  return goes_on;
-}
 
 }  // namespace
 
@@ -87,26 +64,62 @@ Time parse_interval(const std::string& text) {
   return *interval;
 }
 
-void for_each_reading(Store& store, const ReadingsQuery& query,
-                      const std::function<bool(const std::string&, const StoredReading&)>& visit) {
-  if (query.from > query.to) fail_usage("the start of the period is after its end");
-  std::vector<MonitoredStation> stations = query.station.empty() ? store.stations() : std::vector<MonitoredStation>();
-  if (!query.station.empty()) stations.push_back(store.find_station(query.station).value_or(MonitoredStation()));
-  if (!stations.empty() && stations.front().id == 0) fail_usage("there is no station \"{}\"", query.station);
-  const std::vector<std::string> fields = store.fields();
-  std::map<std::string, Standard> standards;
-  bool goes_on = true;
-  for (const MonitoredStation& station : stations) {
-    const auto give = [&](const StoredReading& reading) { return goes_on = visit(station.name, reading); };
-    if (!goes_on) return;
-    if (query.interval == 0) {
-      Series(store, station.id).scan(query.from, query.to, give);
-      continue;
+ReadingsCursor::ReadingsCursor(Store& store, ReadingsQuery query) : query_(std::move(query)) {
+  if (query_.from > query_.to) fail_usage("the start of the period is after its end");
+  if (query_.interval > 0) query_.from -= query_.from % query_.interval;
+  next_time_ = query_.from;
+  store.transaction([&] {
+    fields_ = store.fields();
+    if (query_.station.empty()) {
+      stations_ = store.stations();
+      return;
     }
-    if (!standards.contains(station.standard))
-      standards.emplace(station.standard, load_standard(station.standard, query.with));
-    scan_means(store, station, query, BoundStandard(standards.at(station.standard), fields), give);
+    std::optional<MonitoredStation> station = store.find_station(query_.station);
+    if (!station) fail_usage("there is no station \"{}\"", query_.station);
+    stations_.push_back(std::move(*station));
+  });
+  for (MonitoredStation& station : stations_) station.sensors = std::vector<Sensor>();
+}
+
+void ReadingsCursor::advance(Store& store, const Visit& visit) {
+  store.transaction([&] {
+    for (; !is_done(); ++next_station_, next_time_ = query_.from) {
+      const MonitoredStation& station = stations_[next_station_];
+      if (next_time_ > std::min(query_.to, station.latest_time)) continue;
+      Series series(store, station.id);
+      if (!(query_.interval == 0 ? scan_raw(series, station, visit) : scan_means(series, station, visit))) return;
+    }
+  });
+}
+
+bool ReadingsCursor::scan_raw(Series& series, const MonitoredStation& station, const Visit& visit) {
+  bool goes_on = true;
+  series.scan(next_time_, std::min(query_.to, station.latest_time), [&](const StoredReading& reading) {
+    next_time_ = reading.time + 1;
+    return goes_on = visit(station.name, reading);
+  });
+  return goes_on;
+}
+
+bool ReadingsCursor::scan_means(Series& series, const MonitoredStation& station, const Visit& visit) {
+  if (!standards_.contains(station.standard))
+    standards_.emplace(station.standard, load_standard(station.standard, query_.with));
+  const BoundStandard standard(standards_.at(station.standard), fields_);
+  const Time end = std::min(query_.to, station.latest_time);
+  for (auto first = series.nearest(next_time_, true); first && first->time <= end;
+       first = series.nearest(next_time_, true)) {
+    const Time start = first->time - first->time % query_.interval;
+    next_time_ = start + query_.interval;
+    Means means;
+    series.scan(start, std::min(end, next_time_ - 1), [&](const StoredReading& reading) {
+      means.add(reading);
+      return true;
+    });
+    StoredReading mean = means.take(start);
+    standard.grade(mean);
+    if (!visit(station.name, mean)) return false;
   }
+  return true;
 }
 
 std::vector<std::string> column_names(std::span<const std::string> fields) {
@@ -128,37 +141,37 @@ std::vector<std::string> value_headers(std::span<const std::string> fields) {
   return headers;
 }
 
-std::size_t export_csv(Store& store, const ReadingsQuery& query, const std::function<bool(std::string_view)>& write) {
-  constexpr std::size_t piece_bytes = 1U << 16U;
-  std::size_t rows = 0;
-  store.transaction([&] {
-    const std::vector<std::string> fields = store.fields();
-    std::vector<std::string> cells{"station", "time"};
-    cells.append_range(value_headers(fields));
-    cells.insert(cells.end(), {"grade", "qualifier", "limiting_parameter", "predicted", "probabilities"});
-    std::string csv;
+std::string CsvExport::header() const {
+  std::vector<std::string> cells{"station", "time"};
+  cells.append_range(value_headers(cursor_.fields()));
+  cells.insert(cells.end(), {"grade", "qualifier", "limiting_parameter", "predicted", "probabilities"});
+  std::string csv;
+  append_csv(csv, cells);
+  // The stations' names decide whether a spreadsheet needs the mark.
+  std::string names = csv;
+  for (const MonitoredStation& station : cursor_.stations()) names += station.name;
+  if (marked_as_utf8(names).size() > names.size()) csv.insert(0, "\ufeff");
+  return csv;
+}
+
+std::string CsvExport::next(Store& store) {
+  std::string csv = std::exchange(has_header_, true) ? "" : header();
+  std::vector<std::string> cells;
+  cursor_.advance(store, [&](const std::string& station, const StoredReading& reading) {
+    cells = {station, iso_time(reading.time)};
+    for (std::size_t field = 0; field < cursor_.fields().size(); ++field) {
+      const Value* value = reading.find(static_cast<std::uint16_t>(field));
+      cells.insert(cells.end(), {value ? to_text(value->reading()) : "",
+                                 std::to_string(static_cast<int>(value ? value->quality : Quality::missing))});
+    }
+    cells.insert(cells.end(), {reading.grade > 0 ? std::to_string(reading.grade) : "",
+                               std::string(qualifier_names.at(static_cast<std::size_t>(reading.qualifier))),
+                               reading.limiting, reading.predicted, reading.probabilities});
     append_csv(csv, cells);
-    // The stations' names decide whether a spreadsheet needs the mark.
-    std::string names = csv;
-    for (const MonitoredStation& station : store.stations()) names += station.name;
-    if (marked_as_utf8(names).size() > names.size()) csv.insert(0, "\ufeff");
-    for_each_reading(store, query, [&](const std::string& station, const StoredReading& reading) {
-      cells = {station, iso_time(reading.time)};
-      for (std::size_t field = 0; field < fields.size(); ++field) {
-        const Value* value = reading.find(static_cast<std::uint16_t>(field));
-        cells.insert(cells.end(), {value ? to_text(value->reading()) : "",
-                                   std::to_string(static_cast<int>(value ? value->quality : Quality::missing))});
-      }
-      cells.insert(cells.end(), {reading.grade > 0 ? std::to_string(reading.grade) : "",
-                                 std::string(qualifier_names.at(static_cast<std::size_t>(reading.qualifier))),
-                                 reading.limiting, reading.predicted, reading.probabilities});
-      append_csv(csv, cells);
-      ++rows;
-      return csv.size() < piece_bytes || write(std::exchange(csv, ""));
-    });
-    if (!csv.empty()) write(csv);
+    ++rows_;
+    return csv.size() < piece_bytes;
   });
-  return rows;
+  return csv;
 }
 
 }  // namespace limno

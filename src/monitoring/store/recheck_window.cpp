@@ -5,99 +5,160 @@
 #include <algorithm>
 
 namespace limno {
+namespace {
 
-RecheckWindow::RecheckWindow(Series& series, const MonitoredStation& station, std::span<const Numbered> added,
-                             std::span<const CheckRule> rules, std::span<const std::string> fields,
-                             Refusals& refusals) {
+constexpr std::size_t most_added = 2000;
+
+}  // namespace
+
+std::size_t RecheckWindow::fill(Series& series, std::span<const Numbered> added, Refusals& refusals) {
+  entries_.clear();
+  for (const Track& old : tracks_) is_tracked_[old.field] = 0;
+  tracks_.clear();
+  is_tracked_.resize(rules_->size());
+  stored_ = repeats_ = 0;
+
   const Time first = added.front().time;
-  const Time last = added.back().time;
-  if (first <= station.latest_time) {
-    series.scan(first, last, [&](StoredReading& reading) {
-      entries_[reading.time] = {reading, reading.values.size()};
-      return true;
-    });
+  std::size_t taken = 0;
+  const auto can_take = [&](Time until) {
+    if (taken == added.size() || added[taken].time > until) return false;
+    return taken == 0 || (taken < most_added && added[taken].time - added[taken - 1].time <= longest_gap);
+  };
+  for (std::optional<Packed> next = series.nearest(first, true);; next = series.nearest(next->time + 1, true)) {
+    while (can_take(next ? next->time - 1 : end_of_time)) merge(added[taken++], refusals);
+    if (!next) break;
+    const Entry& stored = load(*next);
+    const std::size_t taken_before = taken;
+    while (can_take(next->time)) merge(added[taken++], refusals);
+    if (taken > taken_before) {
+      if (tracks_.empty()) break;
+      continue;
+    }
+    if (!needs_more_after(stored.reading, added[taken - 1].time)) break;
   }
-  for (const Numbered& reading : added) merge(reading, fields, refusals);
-  if (tracks_.empty()) return;
-  if (station.latest_time >= 0) load_before(series, first);
-  if (last < station.latest_time) load_after(series, last, rules);
-  for (const auto& [field, track] : tracks_) recheck(field, rules, first);
+  if (tracks_.empty()) return taken;
+
+  load_before(series, first);
+  is_dead_.clear();
+  for (const Entry* entry : entries_) is_dead_.push_back(is_dead_sonde(entry->reading.values, *rules_) ? 1 : 0);
+  for (const Track& changed : tracks_) recheck(changed, first);
+  return taken;
 }
 
-void RecheckWindow::merge(const Numbered& reading, std::span<const std::string> fields, Refusals& refusals) {
-  Entry& entry = entries_.try_emplace(entries_.end(), reading.time)->second;
-  entry.reading.values.reserve(reading.values.size());
-  entry.reading.time = reading.time;
-  const std::size_t had = entry.reading.values.size();
+RecheckWindow::Entry& RecheckWindow::new_entry() {
+  Entry& entry = entries_.size() < pool_.size() ? pool_[entries_.size()] : pool_.emplace_back();
+  entries_.push_back(&entry);
+  entry.had = 0;
+  entry.is_changed = entry.has_new_flag = false;
+  return entry;
+}
+
+RecheckWindow::Entry& RecheckWindow::load(const Packed& packed) {
+  Entry& entry = new_entry();
+  unpack(packed, entry.reading);
+  entry.had = entry.reading.values.size();
+  return entry;
+}
+
+void RecheckWindow::track(std::uint16_t field) {
+  if (std::exchange(is_tracked_[field], 1) == 0) tracks_.push_back({.field = field});
+}
+
+void RecheckWindow::merge(const Numbered& reading, Refusals& refusals) {
+  if (entries_.empty() || entries_.back()->reading.time != reading.time) {
+    StoredReading& blank = new_entry().reading;
+    blank.time = reading.time;
+    blank.revision = 0;
+    blank.values.clear();
+  }
+  Entry& entry = *entries_.back();
+  std::vector<Value>& values = entry.reading.values;
+  const std::size_t had = values.size();
   std::string conflict;
   for (const Value& value : reading.values) {
-    const Value* known = entry.reading.find(value.field);
+    const Value* known = had == 0 ? nullptr : entry.reading.find(value.field);
     if (known != nullptr && known->number != value.number && conflict.empty())
-      conflict = fmt::format("{} at {} is {} already, and is not changed to {}", fields[value.field],
+      conflict = fmt::format("{} at {} is {} already, and is not changed to {}", (*fields_)[value.field],
                              iso_time(reading.time), known->number, value.number);
     if (known) continue;
-    entry.reading.values.push_back(value);
-    entry.is_changed = true;
-    tracks_.try_emplace(value.field);
+    values.push_back(value);
+    track(value.field);
   }
-  const bool is_new = entry.reading.values.size() > had;
+  const bool is_new = values.size() > had;
+  // A channel that comes apart from the others can show that their zeros are a dead sonde's, or are not.
+  for (std::size_t i = 0; is_new && i < had; ++i) {
+    if (values[i].number == 0) track(values[i].field);
+  }
+  for (Track& changed : tracks_) {
+    const Value* value = entry.reading.find(changed.field);
+    changed = {.field = changed.field, .last_time = reading.time, .last_number = value ? value->number : NAN};
+  }
+  entry.is_changed = entry.is_changed || is_new;
   stored_ += is_new ? 1 : 0;
   repeats_ += !is_new && conflict.empty() ? 1 : 0;
   if (!conflict.empty()) refusals.add(reading.line, std::move(conflict));
 }
 
+/// The value after has a new neighbour, and a run of equal values after it a new length.
+bool RecheckWindow::needs_more_after(const StoredReading& reading, Time last_added) {
+  bool needs_more = false;
+  for (Track& changed : tracks_) {
+    const bool is_past_gap = reading.time - changed.last_time > longest_gap;
+    if (const Value* value = reading.find(changed.field)) {
+      const CheckRule& rule = (*rules_)[changed.field];
+      const Time longest_run = std::max(rule.flat, rule.flat_fail);
+      const bool run_matters = longest_run > 0 && reading.time - last_added <= longest_gap + longest_run;
+      const bool is_beyond = ++changed.after == 1 ? is_undisturbed(rule, *value, changed.last_number, true)
+                                                  : value->number != changed.last_number || !run_matters;
+      changed.is_cut = changed.is_cut || is_past_gap || is_beyond;
+      changed.last_time = reading.time;
+      changed.last_number = value->number;
+    }
+    needs_more = needs_more || !(changed.is_cut || is_past_gap);
+  }
+  return needs_more;
+}
+
 /// The value before may have become a spike, which takes the one before that to tell.
 void RecheckWindow::load_before(Series& series, Time first) {
-  series.scan(first - 1, first - 2 * longest_gap - 1, [&](StoredReading& reading) {
-    bool needs_more = false;
-    for (auto& [field, track] : tracks_) {
-      track.before += reading.find(field) ? 1 : 0;
-      needs_more = needs_more || track.before < 2;
-    }
-    entries_[reading.time] = {reading, reading.values.size()};
-    return needs_more;
-  });
-}
-
-/// The value after has a new neighbour, and a run of equal values after it a new length.
-void RecheckWindow::load_after(Series& series, Time last, std::span<const CheckRule> rules) {
-  for (auto& [field, track] : tracks_) track.last_time = last;
-  series.scan(last + 1, end_of_time, [&](StoredReading& reading) {
-    bool needs_more = false;
-    for (auto& [field, track] : tracks_) {
-      const bool is_past_gap = reading.time - track.last_time > longest_gap;
-      if (const Value* value = reading.find(field)) {
-        const bool is_saturated =
-            reading.time - last > longest_gap + std::max(rules[field].flat, rules[field].flat_fail);
-        track.is_cut =
-            track.is_cut || is_past_gap || (++track.after > 1 && (value->number != track.last_number || is_saturated));
-        track.last_time = reading.time;
-        track.last_number = value->number;
+  const auto from_first = static_cast<std::ptrdiff_t>(entries_.size());
+  bool needs_more = true;
+  for (Time time = first; needs_more;) {
+    const std::optional<Packed> packed = series.nearest(time - 1, false);
+    if (!packed || first - packed->time > 2 * longest_gap) break;
+    time = packed->time;
+    const StoredReading& reading = load(*packed).reading;
+    needs_more = false;
+    for (Track& changed : tracks_) {
+      if (const Value* value = reading.find(changed.field); value && ++changed.before == 1) {
+        const Value* next = entries_.front()->reading.find(changed.field);
+        changed.has_firm_start =
+            next != nullptr && is_undisturbed((*rules_)[changed.field], *value, next->number, false);
       }
-      needs_more = needs_more || !(track.is_cut || is_past_gap);
+      needs_more = needs_more || (changed.before < 2 && !changed.has_firm_start);
     }
-    entries_[reading.time] = {reading, reading.values.size()};
-    return needs_more;
-  });
+  }
+  std::reverse(entries_.begin(), entries_.begin() + from_first);
+  std::ranges::reverse(entries_);
 }
 
-void RecheckWindow::recheck(std::uint16_t field, std::span<const CheckRule> rules, Time first) {
-  std::vector<Timed> series;
-  std::vector<std::pair<Value, Entry*>> originals;
-  series.reserve(entries_.size());
-  originals.reserve(entries_.size());
-  for (auto& [time, entry] : entries_) {
-    const auto value = std::ranges::find(entry.reading.values, field, &Value::field);
-    if (value == entry.reading.values.end()) continue;
-    series.push_back({time, &*value, is_dead_sonde(entry.reading.values, rules)});
-    originals.emplace_back(*value, &entry);
+void RecheckWindow::recheck(const Track& track, Time first) {
+  series_.clear();
+  originals_.clear();
+  for (std::size_t e = 0; e < entries_.size(); ++e) {
+    StoredReading& reading = entries_[e]->reading;
+    const auto value = std::ranges::find(reading.values, track.field, &Value::field);
+    if (value == reading.values.end()) continue;
+    series_.push_back({reading.time, &*value, is_dead_[e] != 0});
+    originals_.emplace_back(*value, entries_[e]);
   }
-  auto from = static_cast<std::size_t>(std::ranges::lower_bound(series, first, {}, &Timed::time) - series.begin());
-  if (from > 0 && first - series[from - 1].time <= longest_gap) --from;
-  check_series(rules[field], series, from, series.size() - (tracks_.at(field).is_cut ? 1 : 0));
-  for (std::size_t i = from; i < series.size(); ++i) {
-    if (*series[i].value != originals[i].first) originals[i].second->is_changed = true;
-    if (series[i].value->quality != originals[i].first.quality) originals[i].second->has_new_flag = true;
+  auto from = static_cast<std::size_t>(track.before);
+  if (from > 0 && !track.has_firm_start && first - series_[from - 1].time <= longest_gap) --from;
+  const std::size_t end = series_.size() - (track.is_cut ? 1 : 0);
+  check_series((*rules_)[track.field], series_, from, end);
+  for (std::size_t i = from; i < end; ++i) {
+    if (*series_[i].value != originals_[i].first) originals_[i].second->is_changed = true;
+    if (series_[i].value->quality != originals_[i].first.quality) originals_[i].second->has_new_flag = true;
   }
 }
 

@@ -1,97 +1,77 @@
 #include "store/series.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace limno {
-namespace {
 
-/// Three fit a page.
-constexpr std::size_t chunk_bytes = 1280;
-/// The checks of the next reading look this far back.
-constexpr std::size_t kept_unsealed = 3;
-
-Time first_time(std::string_view blob) { return blob.empty() ? end_of_time : skim(blob).front().time; }
-
-std::string without_before(std::string_view blob, Time time) {
-  std::string rest;
-  for (const Packed& packed : skim(blob)) {
-    if (packed.time >= time) rest += packed.bytes;
-  }
-  return rest;
+Series::Series(Store& store, std::int64_t station)
+    : chunks_(store.chunks(station)), own_(&store.journal().of(station)) {
+  if (!own_->sealed_until) own_->sealed_until = chunks_.end();
+  sealed_until_ = *own_->sealed_until;
 }
 
-}  // namespace
+void Series::load_reaching(Time time) {
+  // One series may be scanned from end to end, and should not fill the memory.
+  constexpr std::size_t most_newly_kept_bytes = 16'000;
+  if (const auto kept = own_->kept.lower_bound(time); kept != own_->kept.end() && kept->second.from <= time) {
+    skim(kept->second.blob, sealed_);
+    return;
+  }
+  chunks_.load_reaching(time, blob_);
+  skim(blob_, sealed_);
+  if (sealed_.empty() || !own_->may_keep || own_->kept_bytes > most_newly_kept_bytes) return;
+  const auto [kept, is_new] = own_->kept.try_emplace(sealed_.back().time, time, blob_);
+  kept->second.from = std::min(time, sealed_.front().time);
+  own_->kept_bytes += is_new ? blob_.size() : 0;
+}
 
-Series::Series(Store& store, std::int64_t station) : store_(&store), station_(station), tail_(store.tail(station)) {}
+const Packed* Series::nearest_sealed(Time time, bool is_forward) {
+  if (is_forward ? time > sealed_until_ : sealed_until_ < 0) return nullptr;
+  time = std::min(time, sealed_until_);
+  const auto covers = [&] {
+    if (sealed_.empty()) return false;
+    return is_forward ? known_from_ <= time && time <= sealed_.back().time
+                      : sealed_.front().time <= time && time <= known_until_;
+  };
+  const auto note_range = [&] {
+    if (sealed_.empty()) return;
+    known_from_ = std::min(time, sealed_.front().time);
+    known_until_ = std::max(time, sealed_.back().time);
+  };
+  // Going back, the chunk that reaches `time` may begin after it.
+  const bool is_before_chunk = !sealed_.empty() && time < sealed_.front().time && time + 1 >= known_from_;
+  if (!covers() && (is_forward || !is_before_chunk)) {
+    load_reaching(time);
+    note_range();
+  }
+  if (!covers() && !is_forward) {
+    chunks_.load_before(time + 1, blob_);
+    skim(blob_, sealed_);
+    note_range();
+  }
+  if (!covers()) return nullptr;
+  if (is_forward) return &*std::ranges::lower_bound(sealed_, time, {}, &Packed::time);
+  return &*std::prev(std::ranges::upper_bound(sealed_, time, {}, &Packed::time));
+}
+
+std::optional<Packed> Series::nearest(Time time, bool is_forward) {
+  const std::optional<Packed> recent = own_->readings.nearest(time, is_forward);
+  if (recent && !is_forward && recent->time >= sealed_until_) return recent;
+
+  const Packed* sealed = nearest_sealed(time, is_forward);
+  if (!sealed || (recent && std::abs(recent->time - time) <= std::abs(sealed->time - time))) return recent;
+  return *sealed;
+}
 
 void Series::scan(Time from, Time to, const std::function<bool(StoredReading&)>& visit) {
   const bool is_forward = from <= to;
   StoredReading reading;
-  bool goes_on = true;
-  const auto scan_blob = [&](std::string_view blob) {
-    std::vector<Packed> readings = skim(blob);
-    if (!is_forward) std::ranges::reverse(readings);
-    for (const Packed& packed : readings) {
-      if (is_forward ? packed.time < from : packed.time > from) continue;
-      goes_on = goes_on && (is_forward ? packed.time <= to : packed.time >= to);
-      if (!goes_on) break;
-      unpack(packed, reading);
-      goes_on = visit(reading);
-    }
-    return goes_on;
-  };
-  if (!is_forward && !scan_blob(tail_)) return;
-  if (std::min(from, to) < first_time(tail_)) store_->scan_chunks(station_, from, is_forward, scan_blob);
-  if (is_forward && goes_on) scan_blob(tail_);
-}
-
-std::string Series::merge(std::string_view blob, std::span<const StoredReading* const> readings) {
-  const std::vector<Packed> old = skim(blob);
-  std::string merged;
-  merged.reserve(blob.size() + 64 * readings.size());
-  auto next = old.begin();
-  for (const StoredReading* reading : readings) {
-    for (; next != old.end() && next->time <= reading->time; ++next) {
-      if (next->time < reading->time) merged += next->bytes;
-    }
-    pack(*reading, merged);
+  while (const auto packed = nearest(from, is_forward)) {
+    if (is_forward ? packed->time > to : packed->time < to) return;
+    from = packed->time + (is_forward ? 1 : -1);
+    unpack(*packed, reading);
+    if (!visit(reading)) return;
   }
-  for (; next != old.end(); ++next) merged += next->bytes;
-  if (merged.size() <= chunk_bytes) return merged;
-
-  const std::vector<Packed> all = skim(merged);
-  const char* start = merged.data();
-  for (std::size_t i = 0; i + kept_unsealed < all.size(); ++i) {
-    if (std::cmp_less_equal(all[i + 1].bytes.end() - start, chunk_bytes)) continue;
-    store_->save_chunk(station_, all[i].time, {start, all[i].bytes.end()});
-    start = all[i].bytes.end();
-  }
-  return {start, all.back().bytes.end()};
-}
-
-void Series::put(std::span<const StoredReading* const> readings) {
-  while (!readings.empty() && readings.front()->time < first_time(tail_)) {
-    const std::string chunk = store_->chunk_reaching(station_, readings.front()->time);
-    if (chunk.empty()) break;
-    const Time last = skim(chunk).back().time;
-    const auto count =
-        static_cast<std::size_t>(std::ranges::upper_bound(readings, last, {}, &StoredReading::time) - readings.begin());
-    store_->save_chunk(station_, last, merge(chunk, readings.first(count)));
-    readings = readings.subspan(count);
-  }
-  if (readings.empty()) return;
-  tail_ = merge(tail_, readings);
-  store_->save_tail(station_, tail_);
-}
-
-std::size_t Series::delete_before(Time time, std::size_t most) {
-  const std::size_t deleted = store_->delete_chunks(station_, time, most);
-  if (deleted == most) return deleted;
-  if (const std::string chunk = store_->chunk_reaching(station_, time); first_time(chunk) < time)
-    store_->save_chunk(station_, skim(chunk).back().time, without_before(chunk, time));
-  if (first_time(tail_) < time) store_->save_tail(station_, tail_ = without_before(tail_, time));
-  return deleted;
 }
 
 }  // namespace limno

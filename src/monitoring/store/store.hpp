@@ -5,32 +5,35 @@
 
 #include "core/files.hpp"
 #include "readings/records.hpp"
+#include "store/chunks.hpp"
+#include "store/journal.hpp"
 
 namespace limno {
-
-inline constexpr int store_format_version = 1;
 
 /// One connection to the monitor's SQLite file, for one thread at a time. Any failure is an Error.
 class Store {
  public:
   enum class Access { read, write };
-  /// Writing makes the file if there is none.
+  /// Writing makes the file if there is none, and migrates one of an older format.
   Store(const Path& path, Access access);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
   ~Store();
 
-  /// All that `work` writes is on disk when this returns, or none of it is. Its reads see one moment.
+  /// All that `work` writes is on disk when this returns, or none of it is. Its reads see one moment. Within another
+  /// transaction it is part of that one.
   void transaction(const std::function<void()>& work);
 
   /// A field's number is its position.
   std::vector<std::string> fields();
+  std::size_t field_count();
   void add_field(std::size_t number, const std::string& name);
 
   std::optional<MonitoredStation> find_station(const std::string& name);
   std::size_t station_count();
-  /// In order of name: those that were saved after the store had that revision.
-  std::vector<MonitoredStation> stations(std::int64_t since = -1);
+  /// In order of name: those whose names follow `after`, and that were saved after the store had revision `since`.
+  std::vector<MonitoredStation> stations(std::int64_t since = -1, const std::string& after = "",
+                                         std::size_t most = INT64_MAX);
   /// Gives a new station its id.
   void save(MonitoredStation& station);
   std::int64_t revision();
@@ -40,17 +43,9 @@ class Store {
   void set_forwarded(std::int64_t station, Time time);
   std::size_t unsent_station_count();
 
-  /// The blobs that `Series` keeps readings in. A chunk is known by the time of its last reading.
-  std::string tail(std::int64_t station);
-  void save_tail(std::int64_t station, std::string_view blob);
-  /// The first that ends at or after `time`, or nothing.
-  std::string chunk_reaching(std::int64_t station, Time time);
-  /// From that one on or back, while `visit` returns true.
-  void scan_chunks(std::int64_t station, Time time, bool is_forward,
-                   const std::function<bool(std::string_view)>& visit);
-  void save_chunk(std::int64_t station, Time last_time, std::string_view blob);
-  /// At most `most` of those that end before `time`. Returns how many.
-  std::size_t delete_chunks(std::int64_t station, Time time, std::size_t most);
+  /// Where `Series` keeps readings.
+  Journal& journal() { return journal_; }
+  Chunks chunks(std::int64_t station) { return {*database_, station}; }
 
   /// Those that are raised or still being held, of one station or with 0 of all.
   std::vector<Alert> active_alerts(std::int64_t station);
@@ -61,12 +56,22 @@ class Store {
   /// False if there is no such alert.
   bool acknowledge(std::int64_t alert, Time time);
 
-  void add_notice(Channel channel, const std::string& body);
-  /// Until they hold that many bytes.
-  std::vector<Notice> oldest_notices(Channel channel, std::size_t bytes);
-  void delete_notices(Channel channel, std::int64_t last_id);
-  void move_notices(Channel from, Channel to);
-  std::size_t notice_count(Channel channel);
+  void add_notice(const Queue& queue, const std::string& body);
+  /// Those with an id above `after`, until they hold that many bytes.
+  std::vector<Notice> oldest_notices(const Queue& queue, std::size_t bytes, std::int64_t after = 0);
+  std::size_t notice_count(const Queue& queue);
+  void delete_notice(std::int64_t id);
+  void delete_notices(const Queue& queue, std::int64_t last_id);
+  void move_notices(const Queue& from, const Queue& to);
+  /// Moves it to its recipient's queue of refused notices.
+  void mark_refused(std::int64_t notice, const std::string& refusal);
+
+  /// The store keeps the newest `max_refused_lines`.
+  void add_refused_line(const RefusedLine& line);
+  /// Newest first.
+  std::vector<RefusedLine> refused_lines(std::size_t most);
+  std::size_t refused_line_count();
+  void delete_refused_lines();
 
   /// A consistent copy, even while another connection writes.
   void copy_to(const Path& path);
@@ -74,8 +79,13 @@ class Store {
   bool is_sound();
 
  private:
-  class Connection;
-  std::unique_ptr<Connection> connection_;
+  /// It moves on once in each transaction that asks.
+  std::int64_t new_revision();
+
+  std::unique_ptr<Database> database_;
+  Journal journal_;
+  bool is_in_transaction_ = false;
+  std::optional<std::int64_t> revision_;
 };
 
 }  // namespace limno

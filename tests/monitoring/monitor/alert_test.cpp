@@ -33,10 +33,55 @@ TEST_CASE("by default a grade beyond the objective alerts, and again when it wor
   CHECK(monitor->acknowledge(1));
   CHECK(after(monitor, minute, "nh3n", {1.7, 1.4, 1.8}) == Events{"worsened grade"});
   const Alert alert = monitor.open().active_alerts(0).at(0);
-  CHECK(alert.message == "Grade 5 (V): NH₃-N is 1.7 mg/L");
+  CHECK(alert.message == "Grade 5 (V): NH₃-N is 1.8 mg/L");
   CHECK(!alert.acknowledged);
   CHECK(after(monitor, minute, "nh3n", {0.99}).empty());
   CHECK(after(monitor, minute, "nh3n", {0.9}) == Events{"cleared grade"});
+}
+
+TEST_CASE("a new cause is a new alert, which nobody has acknowledged", "[monitor]") {
+  TestMonitor monitor;
+  monitor.send(0, "do=2.5,nh3n=0.9");
+  CHECK(monitor->acknowledge(monitor.notices().at(0)["id"]));
+  monitor.send(1, "do=2.6,nh3n=1.2");
+  const std::vector<nlohmann::json> notices = monitor.notices();
+  REQUIRE(notices.size() == 1);
+  CHECK(notices[0]["event"] == "raised");
+  CHECK(notices[0]["parameter"] == "nh3n");
+  CHECK(notices[0]["acknowledged"].is_null());
+  monitor.send(60, "do=6,nh3n=1.2");
+  CHECK(monitor.notices().at(0)["message"] == "Grade 5 (V): DO reached 2.5 mg/L");
+  CHECK(monitor.open().active_alerts(0).at(0).field == "nh3n");
+
+  TestMonitor both_sides("[[alerts]]\nparameter = 'ph'\nbelow = 7\nabove = 8");
+  both_sides.send(0, "ph=6.9");
+  both_sides.send(60, "ph=8.1");
+  CHECK(both_sides.events() == Events{"raised limit", "cleared limit", "raised limit"});
+}
+
+TEST_CASE("an open alert gives the present and the worst value, and is raised again when much worse", "[monitor]") {
+  TestMonitor monitor("[[alerts]]\nparameter = 'do'\nbelow = 5\n[[alerts]]\nparameter = 'tp'\nabove = 0.2");
+  const auto open = [&] { return monitor.open().active_alerts(0).at(0); };
+  Time minute = 0;
+  CHECK(after(monitor, minute, "do", {4.9}) == Events{"raised limit"});
+  monitor->acknowledge(open().id);
+  CHECK(after(monitor, minute, "do", {4.2, 4.6}).empty());
+  CHECK(open().message == "DO is 4.6 mg/L, below its limit of 5 (worst 4.2 mg/L)");
+  CHECK(open().acknowledged);
+  CHECK(after(monitor, minute, "do", {0.5}) == Events{"worsened limit"});
+  CHECK(open().message == "DO is 0.5 mg/L, below its limit of 5");
+  CHECK(!open().acknowledged);
+  CHECK(after(monitor, minute, "do", {3, 5.1}).empty());
+  CHECK(open().message == "DO is 5.1 mg/L, near its limit of 5 (worst 0.5 mg/L)");
+  monitor.send(minute++, "do=6");
+  CHECK(monitor.notices().at(0)["text"] ==
+        fmt::format("Cleared at north, {}. DO reached 0.5 mg/L, below its limit of 5.",
+                    iso_time(monitor.at(minute - 1))));
+
+  // A hundredfold rise in small steps is told a few times.
+  for (int step = 1; step <= 460; ++step)
+    monitor.send(minute++, fmt::format("tp={}", 0.2 * std::pow(1.01, step)), "south");
+  CHECK(monitor.events().size() == 10);
 }
 
 TEST_CASE("a spike or a broken sensor raises no water alert, and a sudden event does", "[monitor]") {

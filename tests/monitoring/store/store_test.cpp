@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "model/model_file.hpp"
@@ -166,23 +167,12 @@ TEST_CASE("retention keeps what is not yet forwarded, and a batch that is sent a
 TEST_CASE("a series gives back every bit of what it was given, in any order, either way round", "[store]") {
   Folder folder;
   Store store(folder / "water.db", Store::Access::write);
+  Store reader(folder / "water.db", Store::Access::read);
   Random random(5);
   std::map<Time, std::vector<Value>> expected;
-  store.transaction([&] {
-    for (int round = 0; round < 3000; ++round) {
-      const double decimal = static_cast<double>(random.below(100'000)) / 1000;
-      const std::array numbers{decimal, -decimal, random.normal(), 1e300, 5e-324, -0.0, 999'999'999.999'999};
-      const StoredReading reading{.time = static_cast<Time>(random.below(2000)),
-                                  .values = {{.number = numbers.at(random.below(numbers.size())),
-                                              .repeated_s = static_cast<std::uint32_t>(random.below(3) << 30U),
-                                              .field = static_cast<std::uint16_t>(random.below(5000)),
-                                              .quality = static_cast<Quality>(1 + random.below(4)),
-                                              .marks = static_cast<std::uint8_t>(random.below(256))}}};
-      Series series(store, 1);
-      series.put(std::array{&reading});
-      expected[reading.time] = reading.values;
-      if (round % 500 == 499) series.delete_before(round / 5, 1000);
-      if (round % 500 == 499) expected.erase(expected.begin(), expected.lower_bound(round / 5));
+  const auto require_same = [&](Store& connection) {
+    Series series(connection, 1);
+    for (int scan = 0; scan < 3; ++scan) {
       const Time from = static_cast<Time>(random.below(2000));
       const Time to = from + static_cast<Time>(random.below(200)) - 100;
       std::vector<std::pair<Time, std::vector<Value>>> found;
@@ -192,7 +182,89 @@ TEST_CASE("a series gives back every bit of what it was given, in any order, eit
       REQUIRE((found ==
                decltype(found)(expected.lower_bound(std::min(from, to)), expected.upper_bound(std::max(from, to)))));
     }
-  });
+  };
+  const auto put_one = [&] {
+    const double decimal = static_cast<double>(random.below(100'000)) / 1000;
+    const std::array numbers{decimal, -decimal, random.normal(), 1e300, 5e-324, -0.0, 999'999'999.999'999};
+    const StoredReading reading{.time = static_cast<Time>(random.below(2000)),
+                                .values = {{.number = numbers.at(random.below(numbers.size())),
+                                            .repeated_s = static_cast<std::uint32_t>(random.below(3) << 30U),
+                                            .field = static_cast<std::uint16_t>(random.below(5000)),
+                                            .quality = static_cast<Quality>(1 + random.below(4)),
+                                            .marks = static_cast<std::uint8_t>(random.below(256))}}};
+    Series(store, 1).put(reading);
+    expected[reading.time] = reading.values;
+    if (random.below(100) == 0) store.journal().fold();
+    require_same(store);
+  };
+  for (int round = 0; round < 150; ++round) {
+    const auto before = expected;
+    const bool fails = random.below(5) == 0;
+    const auto outcome = attempt([&] {
+      store.transaction([&] {
+        for (int i = 0; i < 20; ++i) put_one();
+        if (fails) fail(Code::store_failed, "the disk is full");
+        if (round % 25 != 24) return;
+        store.journal().fold();
+        store.journal().delete_before(1, 4L * round, 1000);
+        expected.erase(expected.begin(), expected.lower_bound(4L * round));
+      });
+    });
+    if (!outcome) expected = before;
+    reader.transaction([&] { require_same(reader); });
+  }
+}
+
+TEST_CASE("many stations' readings end the same in order, and shuffled across folds of the journal", "[store]") {
+  Random random(3);
+  std::vector<std::string> lines;
+  for (int station = 0; station < 60; ++station) {
+    for (const Line& line : rough_lines(random))
+      lines.push_back(fmt::format("w,station=s{} {}={} {}\n", station, line.field, line.value, line.second));
+  }
+  std::array<TestMonitor, 2> monitors;
+  for (TestMonitor& monitor : monitors) monitor.post("w,station=first do=1,ph=7 1700000000");
+  monitors[0].post(join(lines, ""));
+  for (std::size_t i = lines.size(); i > 1; --i) std::swap(lines[i - 1], lines[random.below(i)]);
+  for (std::size_t start = 0; start < lines.size(); start += 2100) {
+    CHECK(monitors[1].post(join(std::span(lines).subspan(start, 2100), "")).stored == 2100);
+    monitors[1]->with_store([](Store& store) { store.journal().fold(); });
+  }
+  CHECK(exported(monitors[0]->path()) == exported(monitors[1]->path()));
+}
+
+TEST_CASE("a changed byte in any reading is found, in the journal or in a chunk", "[store]") {
+  for (const bool is_folded : {false, true}) {
+    TestMonitor monitor;
+    monitor.post("w,station=a temp=15.1 1700000000");
+    if (is_folded) monitor->with_store([](Store& store) { store.journal().fold(); });
+    back_up_store(monitor->path(), monitor.folder / "copy.db");
+    std::string bytes = read_file(monitor.folder / "copy.db", 10);
+    // 151 tenths, in LEB128, after its field's number.
+    const std::size_t at = bytes.find(std::string("\x01\x00\x97\x01", 4));
+    REQUIRE(at != std::string::npos);
+    bytes[at + 3] = 2;
+    const Path changed = monitor.folder.write("changed.db", bytes);
+    CHECK_THROWS_WITH(exported(changed), ContainsSubstring("checksum"));
+    CHECK_THROWS_WITH(back_up_store(changed, monitor.folder / "again.db"), ContainsSubstring("checksum"));
+  }
+}
+
+TEST_CASE("an export that is read slowly keeps no transaction open, and misses nothing that was there", "[store]") {
+  TestMonitor monitor;
+  std::string lines;
+  for (int i = 0; i < 4000; ++i) lines += fmt::format("w,station=s{} n={} {}\n", i % 2, i, 1'700'000'000 + i);
+  monitor.post(lines);
+  const std::string whole = exported(monitor->path());
+  Store store = monitor.open();
+  CsvExport csv(store, {});
+  std::string text = csv.next(store);
+  REQUIRE(!csv.is_done());
+
+  monitor.post("w,station=s1 n=1,other=2 1710000000");
+  monitor->with_store([](Store& own) { own.journal().fold(); });
+  while (!csv.is_done()) text += csv.next(store);
+  CHECK(text == whole);
 }
 
 TEST_CASE("names stay text in an export, and a backup of an open store is whole", "[store]") {
@@ -210,9 +282,15 @@ TEST_CASE("a store of format 1 opens whole", "[store]") {
   const Path stored = Path(LIMNO_TESTS_DIR) / "stored";
   std::filesystem::copy_file(stored / "store-1.db", monitor.folder / "old.db");
   CHECK(exported(monitor.folder / "old.db") == read_file(stored / "store-1.csv", 1));
+  back_up_store(monitor.folder / "old.db", monitor.folder / "copy.db");
+  CHECK(exported(monitor.folder / "copy.db") == read_file(stored / "store-1.csv", 1));
+  // Reading does not migrate it, and writing does.
+  CHECK(read_file(monitor.folder / "old.db", 10) == read_file(stored / "store-1.db", 10));
   Store store(monitor.folder / "old.db", Store::Access::write);
-  CHECK(nlohmann::json::parse(alerts_json(store, 10)) ==
-        nlohmann::json::parse(read_file(stored / "store-1-alerts.json", 1)));
+  CHECK(exported(monitor.folder / "old.db") == read_file(stored / "store-1.csv", 1));
+  auto alerts = nlohmann::json::parse(read_file(stored / "store-1-alerts.json", 1));
+  for (auto& alert : alerts["alerts"]) alert.update({{"value", nullptr}, {"worst", nullptr}});
+  CHECK(nlohmann::json::parse(alerts_json(store, 10)) == alerts);
   CHECK(store.stations().at(0).sensors.at(0).pace == 10 * one_minute);
 }
 

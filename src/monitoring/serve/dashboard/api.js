@@ -36,7 +36,7 @@ export async function call(path, parameters = {}, method = "GET") {
   const right = method === "GET" ? "reading" : "writing";
   for (;;) {
     const headers = { Authorization: `Bearer ${sessionStorage.getItem(right) ?? ""}` };
-    const signal = path.endsWith(".csv") ? null : AbortSignal.timeout(15000);
+    const signal = path.endsWith(".csv") || path.endsWith("/test") ? null : AbortSignal.timeout(15000);
     const reply = await fetch(`${path}?${new URLSearchParams(parameters)}`, { method, headers, signal });
     if (reply.ok) return reply;
     const token = reply.status === 401 ? await askForToken(right) : "";

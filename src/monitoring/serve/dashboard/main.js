@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { alertRow, describe, gradeText, sensorTable, shade, stationCard } from "./cards.js";
 import { byId, make, show, when } from "./dom.js";
 import { chart, plan } from "./figures.js";
+import { refreshService } from "./service.js";
 
 const pageSize = 60;
 const mostCharts = 24;
@@ -110,6 +111,7 @@ async function refresh() {
     document.title = byId("title").textContent = news.title;
     draw();
   }
+  await refreshService();
 }
 
 async function keepFresh() {

@@ -1,0 +1,135 @@
+#include "monitor/station_cards.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "monitor/config_warnings.hpp"
+#include "monitor/reading_json.hpp"
+#include "monitor/sensor_health.hpp"
+#include "vocabulary/parameters.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t cards_in_piece = 64;
+
+struct StationView {
+  const MonitorConfig* config;
+  const StationGrader* grader;
+  std::span<const std::string> fields;
+  /// The station's own.
+  std::vector<Alert> alerts;
+  Time now = time_now();
+
+  [[nodiscard]] JsonOut sensor_entry(const Sensor& sensor, const BoundStandard& bound) const {
+    const std::string& field = fields[sensor.latest.field];
+    const SensorHealth health = health_of(sensor, field, alerts, now);
+    StoredReading alone{.values = {sensor.latest}};
+    bound.grade(alone);
+    JsonOut json{{"name", field}};
+    json.update(value_entry(sensor.latest));
+    json["grade"] = alone.grade > 0 ? JsonOut(alone.grade) : JsonOut();
+    json["settled"] = sensor.settled_time == sensor.latest_time;
+    json["last_seen"] = iso_time(sensor.latest_time);
+    json["status"] = health.status;
+    json["uptime"] = health.uptime ? JsonOut(*health.uptime) : JsonOut();
+    return json;
+  }
+
+  [[nodiscard]] JsonOut entry(const MonitoredStation& station) const {
+    const auto& [standard_name, standard] = grader->standard_of(station.name);
+    const BoundStandard bound(standard, fields);
+    const auto settings = config->stations.find(station.name);
+    const std::optional<Point> position = settings == config->stations.end() ? std::nullopt : settings->second.position;
+    StoredReading current{.values = current_values(*config, station)};
+    bound.grade(current);
+    grader->classify(current, fields);
+    JsonOut json{{"name", station.name},
+                 {"standard", name_of(standard_name)},
+                 {"time", iso_time(station.latest_time)},
+                 {"silent", std::ranges::contains(alerts, "silence", &Alert::key)},
+                 {"lon", position ? JsonOut(position->x) : JsonOut()},
+                 {"lat", position ? JsonOut(position->y) : JsonOut()},
+                 {"missing", JsonOut::array()},
+                 {"sensors", JsonOut::array()}};
+    add_assessment(current, json);
+    const std::vector<Reading> readings = bound.readings_of(current.values);
+    for (std::size_t i = 0; i < readings.size(); ++i) {
+      if (!readings[i].has_number() && standard.limits[i].use == Limit::Presence::always)
+        json["missing"].push_back(standard.limits[i].quantity.name);
+    }
+    for (const Sensor& sensor : station.sensors) json["sensors"].push_back(sensor_entry(sensor, bound));
+    return json;
+  }
+};
+
+JsonOut standard_entry(const Standard& standard) {
+  JsonOut json{{"title", standard.title},
+               {"verified", standard.verified},
+               {"classes", standard.classes},
+               {"objective", standard.objective}};
+  for (const Limit& limit : standard.limits)
+    json["limits"][limit.quantity.name] = {{"min", limit.min}, {"max", limit.max}};
+  return json;
+}
+
+}  // namespace
+
+std::string StationCards::opening(Store& store, const std::vector<std::string>& notes) const {
+  JsonOut json{
+      {"title", config_->title}, {"now", iso_time(time_now())}, {"revision", store.revision()}, {"notes", notes}};
+  for (const auto& [name, standard] : grader_->standards()) json["standards"][name_of(name)] = standard_entry(standard);
+  for (const Parameter& parameter : parameters())
+    json["parameters"][parameter.name] = {{"label", label_of(parameter.name)}, {"unit", parameter.unit}};
+  for (const Message& warning : config_warnings(store, *config_)) json["notes"].push_back(warning.cause.worded());
+  if (store.notice_count({Channel::set_aside}) > 0)
+    json["notes"].push_back("InfluxDB refused some lines. They are at /api/forward/refused, and the log says why.");
+  for (const RefusedLine& newest : store.refused_lines(1)) {
+    if (time_now() - newest.time < one_day)
+      json["notes"].push_back(fmt::format(
+          "Some of what was sent in the last day was not stored, most recently because {}. See Refused lines below.",
+          newest.reason));
+  }
+  std::string text = dump(json);
+  text.back() = ',';
+  return text + R"("stations":[)";
+}
+
+void StationCards::append_card(Store& store, const MonitoredStation& station, std::span<const std::string> fields,
+                               std::string& text) {
+  const Time minute = time_now() / one_minute;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const Card& card = cards_[station.id]; card.revision == station.revision && card.minute == minute) {
+      text += card.json;
+      return;
+    }
+  }
+  const StationView view{
+      .config = config_, .grader = grader_, .fields = fields, .alerts = store.active_alerts(station.id)};
+  std::string json = dump(view.entry(station));
+  text += json;
+  const std::scoped_lock lock(mutex_);
+  cards_[station.id] = {.revision = station.revision, .minute = minute, .json = std::move(json)};
+}
+
+LongAnswer StationCards::json(std::int64_t since, std::vector<std::string> notes) {
+  // The revision is read first, so a station that changes meanwhile is sent again next time.
+  return [this, since, notes = std::move(notes), last_name = std::string()](Store& store) mutable {
+    Piece piece;
+    store.transaction([&] {
+      if (last_name.empty()) piece.text = opening(store, notes);
+      const std::vector<std::string> fields = store.fields();
+      const std::vector<MonitoredStation> stations = store.stations(since, last_name, cards_in_piece);
+      for (const MonitoredStation& station : stations) {
+        if (!std::exchange(last_name, station.name).empty()) piece.text += ',';
+        append_card(store, station, fields, piece.text);
+      }
+      piece.is_last = stations.size() < cards_in_piece;
+    });
+    if (piece.is_last) piece.text += "]}";
+    return piece;
+  };
+}
+
+}  // namespace limno

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "monitor/alert_tracker.hpp"
+#include "monitor/recorder.hpp"
+
+namespace limno {
+
+/// What a batch does to one station. It is read from the store, worked out on any thread, and then saved.
+struct StationUpdate {
+  StationUpdate(Store& store, MonitoredStation known, std::span<const Numbered> added, const MonitorConfig& config,
+                const Recorder& recorder);
+
+  /// `heard` is when the readings came in, or 0 for an import.
+  void apply(const MonitorConfig& config, const Recorder& recorder, RecheckWindow& window, Time heard);
+
+  MonitoredStation station;
+  std::span<const Numbered> readings;
+  Series series;
+  AlertTracker tracker;
+  IngestResult ingested;
+  /// False if the readings only fill in the past, which leaves the station's own record as it was.
+  bool has_news = false;
+  /// Line protocol for the readings that changed after they were forwarded.
+  std::vector<std::string> revised;
+};
+
+/// Applies them all, on several threads if there are enough readings to pay for that.
+void apply_updates(std::deque<StationUpdate>& updates, const MonitorConfig& config, Recorder& recorder, Time heard);
+
+}  // namespace limno

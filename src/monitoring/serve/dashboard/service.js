@@ -1,0 +1,68 @@
+// The two panels on the monitor's own work: whether alerts arrive, and what it could not store.
+import { call } from "./api.js";
+import { byId, make, show, when } from "./dom.js";
+
+/**
+ * @typedef {{name: string, service: string, last_delivered: string | null, undelivered: number, failure: string,
+ *   refused: {text: string, refusal: string}[]}} Recipient
+ * @typedef {{time: string, source: string, reason: string, text: string}} RefusedLine
+ */
+
+/**
+ * @param {boolean} isTrouble
+ * @param {...(Node | string)} children
+ */
+function row(isTrouble, ...children) {
+  return make("div", { class: isTrouble ? "alert open sensor" : "alert" }, make("div", {}, ...children));
+}
+
+/** @param {Recipient} recipient */
+function recipientRow({ name, last_delivered: last, undelivered, failure, refused }) {
+  const state = [
+    failure && `Failing: ${failure}.`,
+    undelivered > 0 && `Waiting to be sent: ${undelivered}.`,
+    last ? `Last delivered at ${when(last)}.` : "No alert has been delivered since limno started.",
+  ];
+  return row(Boolean(failure), make("b", {}, `${name}. `), state.filter(Boolean).join(" "),
+    ...refused.map(({ text, refusal }) => make("div", { class: "quiet" }, `Refused (${refusal}): ${text}`)));
+}
+
+async function drawDeliveries() {
+  /** @type {{recipients: Recipient[]}} */
+  const { recipients } = await (await call("api/deliveries")).json();
+  const hint = make("p", {}, "Alerts are shown here, but sent to nobody. Add a section such as [notify.email] to the settings.");
+  show(byId("recipients"), recipients.length ? recipients.map(recipientRow) : [hint]);
+  byId("send-test").hidden = recipients.length === 0;
+  byId("discard-notices").hidden = recipients.every(({ refused }) => refused.length === 0);
+}
+
+async function drawRefused() {
+  /** @type {{count: number, refused: RefusedLine[]}} */
+  const { count, refused } = await (await call("api/refused", { limit: "50" })).json();
+  const rows = refused.map(({ time, source, reason, text }) =>
+    row(true, `Not stored, because ${reason}.`, make("div", {}, make("code", {}, text)), make("div", { class: "quiet" }, `Sent to ${source} at ${when(time)}`)));
+  if (count > refused.length) rows.push(make("p", { class: "quiet" }, `These are the newest of ${count}. /api/refused?limit=10000 has them all.`));
+  show(byId("refused-lines"), count ? rows : [make("p", { class: "quiet" }, "None.")]);
+  byId("discard-lines").hidden = count === 0;
+}
+
+export async function refreshService() {
+  if (byId("deliveries").hasAttribute("open")) await drawDeliveries();
+  if (byId("refused").hasAttribute("open")) await drawRefused();
+}
+
+async function sendTest() {
+  show(byId("test-results"), [make("p", {}, "Sending…")]);
+  /** @type {{recipients: {name: string, failure: string}[]}} */
+  const { recipients } = await (await call("api/deliveries/test", {}, "POST")).json();
+  show(byId("test-results"), recipients.map(({ name, failure }) => row(Boolean(failure), failure ? `${name} did not take the test: ${failure}` : `${name} took the test.`)));
+}
+
+byId("send-test").addEventListener("click", () => sendTest().catch(() => show(byId("test-results"), [row(true, "The test could not be sent.")])));
+for (const [id, path, question] of [
+  ["discard-notices", "api/deliveries/discard", "The refused alerts will never be sent. Discard them?"],
+  ["discard-lines", "api/refused/discard", "The refused lines are kept nowhere else. Clear the list?"],
+])
+  byId(id).addEventListener("click", () => confirm(question) && call(path, {}, "POST").then(refreshService, () => alert("Nothing was discarded.")));
+// The page's own refresh reports a server that does not answer.
+for (const id of ["deliveries", "refused"]) byId(id).addEventListener("toggle", () => refreshService().catch(() => {}));
