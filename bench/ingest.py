@@ -1,6 +1,7 @@
 """Time `limno serve` beside InfluxDB 1, on loopback, taking simulated readings of five values."""
 
 import http.client
+import random
 import shutil
 import socket
 import statistics
@@ -32,12 +33,14 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def posts(first_second: int) -> list[list[bytes]]:
-    """For each sender, the bodies that hold its own stations' readings in order of time."""
+def posts(first_second: int, is_shuffled: bool = False) -> list[list[bytes]]:
+    """For each sender, the bodies that hold its own stations' readings in order of time, or else any readings."""
     typical, deviation = zip(*FIELDS.values(), strict=True)
     values = np.random.default_rng(first_second).normal(typical, deviation, (MINUTES * STATIONS, len(FIELDS)))
     form = "water,station=s%d " + ",".join(f"{name}=%.3g" for name in FIELDS) + " %d"
     lines = [form % (n % STATIONS, *row, first_second + n // STATIONS * 60) for n, row in enumerate(values.tolist())]
+    if is_shuffled:
+        random.Random(0).shuffle(lines)
     shares = [lines[sender::SENDERS] for sender in range(SENDERS)]
     return [
         ["\n".join(own[at : at + LINES_IN_POST]).encode() for at in range(0, len(own), LINES_IN_POST)] for own in shares
@@ -68,12 +71,13 @@ class Server:
 
 
 @contextmanager
-def serving(program: Path | None) -> Iterator[Server]:
+def serving(program: Path | None, settings: str = "") -> Iterator[Server]:
     """limno, or without a program InfluxDB, on a new store."""
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "influxdb.conf").write_text(INFLUXDB.format(port=port, backup_port=free_port()))
-        ours = [str(program), "serve", "--db=water.db", f"--listen=127.0.0.1:{port}"]
+        Path(folder, "limno.toml").write_text(settings)
+        ours = [str(program), "serve", "--db=water.db", "--config=limno.toml", f"--listen=127.0.0.1:{port}"]
         command = ours if program else ["influxd", "-config", "influxdb.conf"]
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             try:
@@ -85,8 +89,8 @@ def serving(program: Path | None) -> Iterator[Server]:
                 process.terminate()
 
 
-def beside_influxdb(program: Path, repeats: int) -> None:
-    bodies = posts(int(time.time()) - 60 * MINUTES)
+def beside_influxdb(program: Path, repeats: int, is_shuffled: bool) -> None:
+    bodies = posts(int(time.time()) - 60 * MINUTES, is_shuffled)
     peaks: dict[Path | None, float] = {}
 
     def rate(which: Path | None) -> float:
@@ -95,7 +99,8 @@ def beside_influxdb(program: Path, repeats: int) -> None:
             peaks[which] = max(peaks.get(which, 0), server.megabytes())
             return found
 
-    title = f"{MINUTES * STATIONS:,} readings from {STATIONS:,} stations, readings a second:"
+    order = "shuffled" if is_shuffled else "in order"
+    title = f"{MINUTES * STATIONS:,} readings from {STATIONS:,} stations, {order}, readings a second:"
     side_by_side(title, partial(rate, program), "InfluxDB", partial(rate, None), repeats, rate=True)
     print(f"  peak memory: limno {peaks[program]:.0f} MB, InfluxDB {peaks[None]:.0f} MB")
 
@@ -114,7 +119,8 @@ def as_the_store_grows(program: Path, rounds: int = 10) -> None:
 def main() -> None:
     arguments = parser(__doc__, repeats=5).parse_args()
     if shutil.which("influxd"):
-        beside_influxdb(arguments.program, arguments.repeats)
+        for is_shuffled in (False, True):
+            beside_influxdb(arguments.program, arguments.repeats, is_shuffled)
     else:
         print("influxd is not on the path, so there is no peer")
     as_the_store_grows(arguments.program)
