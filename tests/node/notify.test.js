@@ -149,6 +149,26 @@ test("once a webhook stops refusing, what it refused arrives before what is new"
   assert.deepEqual(hook.requests.filter((request) => request.status === 200).map(({ body }) => JSON.parse(body).event), ["raised", "cleared"]);
 });
 
+test("the rest of a digest gets past a notice that is always refused, and no secret is repeated", async (t) => {
+  const refusal = json({ errcode: 40008, errmsg: "bad content for key a-long-secret-key at /hook" });
+  const chat = await mock(t, (seen) => (seen.reply = seen.body.includes("poison") ? refusal : services.wecom.success));
+  const server = await serve(folderFor(t), { config: `[notify.wecom]\nurl = "${chat.url}/hook?key=a-long-secret-key"` });
+  await server.post("write", ["a", "b", "c", "d", "e", "poison"].map((name) => line(0, "do=2.5", name)).join("\n"));
+  await until("half is delivered", async () => chat.requests.length > 1 && (await server.metric("notices_waiting")) <= 3);
+  assert.equal((await server.get("api/deliveries")).recipients[0].refused[0].refusal, "errcode 40008: bad content for key … at …");
+  assert.doesNotMatch(server.log, /secret/);
+});
+
+test("a refused alert is not sent after its own clearing", async (t) => {
+  const hook = await mock(t, ({ body }) => ({ status: JSON.parse(body).event === "raised" ? 403 : 200 }));
+  const server = await serve(folderFor(t), { env: { LIMNO_WEBHOOK_URL: hook.url } });
+  await server.post("write", line(0, "do=2.5"));
+  await until("it is refused", async () => (await server.get("api/deliveries")).recipients[0].refused.length);
+  await server.post("write", line(7200, "do=6"));
+  await until("nothing is left to send", async () => (await server.metric("notices_waiting")) === 0);
+  assert.equal(JSON.parse(hook.requests.at(-1).body).event, "cleared");
+});
+
 test("a notice that always makes a webhook fault is passed over", async (t) => {
   const hook = await mock(t, ({ body }) => ({ status: body.includes("poison") ? 500 : 200 }));
   const server = await serve(folderFor(t), { env: { LIMNO_WEBHOOK_URL: hook.url } });

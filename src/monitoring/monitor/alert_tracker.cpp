@@ -110,9 +110,12 @@ void AlertTracker::watch_water(const AlertRule& rule, const std::string& key, co
   const bool is_bad = seen.state == State::bad;
   const bool is_low = seen.value < seen.low;
   // Too high after too low is a new cause.
-  if (const Entry* open = find(key, field);
-      is_bad && open && (open->change.alert.worst.value_or(seen.value) < seen.low) != is_low)
+  if (Entry* open = find(key, field);
+      is_bad && open && (open->change.alert.worst.value_or(seen.value) < seen.low) != is_low) {
     update(key, field, State::good, time);
+    open->change.alert.value = seen.value;
+    open->change.alert.message = describe(open->change.alert, seen);
+  }
   Entry* entry = update(key, field, seen.state, time, rule.hold);
   if (!entry) return;
   Alert& alert = entry->change.alert;

@@ -241,6 +241,8 @@ WrittenFile export_store(const Path& store_path, const ReadingsQuery& query, con
   Staging staging(output.parent_path(), store_files(store_path));
   const Path staged = staging.add(output.filename());
   Store store(store_path, Store::Access::read);
+  // The check reads the whole file, which the export of a part should not have to wait for.
+  if (query.station.empty() && query.from == ReadingsQuery().from) store.require_intact();
   std::size_t rows = 0;
   store.transaction([&] {
     CsvExport csv(store, query);
@@ -260,13 +262,13 @@ WrittenFile back_up_store(const Path& store_path, const Path& output) {
   if (std::filesystem::exists(output.string() + "-wal"))
     fail(Code::bad_output, "{} is a store that is in use, or was not closed. Back up to another name", output.string());
   const Path staged = staging.add(output.filename());
-  Store(store_path, Store::Access::read).copy_to(staged);
+  Store store(store_path, Store::Access::read);
+  store.require_intact();
+  store.copy_to(staged);
   // A backup counts only if it could be restored, so every reading is read back from it.
   {
     Store copy(staged, Store::Access::read);
-    if (!copy.is_sound())
-      fail_at(Code::damaged_file, store_path.string(),
-              "the store is damaged, so no backup was made. Keep the earlier backups");
+    copy.require_intact();
     ReadingsCursor(copy, {}).advance(copy, [](const std::string&, const StoredReading&) {
       check_interrupt();
       return true;

@@ -190,9 +190,9 @@ bool Monitor::acknowledge(std::int64_t alert) {
   return is_there;
 }
 
-std::vector<Notice> Monitor::oldest_notices(const Queue& queue, std::size_t bytes, std::int64_t after) {
+std::vector<Notice> Monitor::oldest_notices(const Queue& queue, std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
-  return store_.oldest_notices(queue, bytes, after);
+  return store_.oldest_notices(queue, bytes);
 }
 
 void Monitor::with_store(const std::function<void(Store&)>& work) {

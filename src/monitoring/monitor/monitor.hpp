@@ -44,7 +44,7 @@ class Monitor {
   void expire(Time now);
   bool acknowledge(std::int64_t alert);
   /// As `Store::oldest_notices`. It does not wait for another program that is writing.
-  std::vector<Notice> oldest_notices(const Queue& queue, std::size_t bytes, std::int64_t after = 0);
+  std::vector<Notice> oldest_notices(const Queue& queue, std::size_t bytes);
   /// Other work, as one transaction.
   void with_store(const std::function<void(Store&)>& work);
 

@@ -97,7 +97,7 @@ Answer answer_in(Service service, const HttpClient::Reply& reply) {
     answer.code = code->get<std::int64_t>();
   // A stranger's server may repeat the address.
   if (service == Service::webhook) return answer;
-  if (body.is_discarded() && !reply.text.contains('<') && !reply.text.contains('/')) answer.words = reply.text;
+  if (body.is_discarded() && !reply.text.contains('<')) answer.words = reply.text;
   for (const char* key : {"errmsg", "msg", "error"}) {
     if (const auto words = body.find(key); words != body.end() && words->is_string()) answer.words = *words;
   }

@@ -3,6 +3,7 @@
 #include <future>
 
 #include "core/json.hpp"
+#include "core/text.hpp"
 #include "monitor/views.hpp"
 #include "notify/chat.hpp"
 #include "notify/mail.hpp"
@@ -13,6 +14,24 @@ namespace {
 /// With its title, it fits every service's limit.
 constexpr std::size_t chat_digest_bytes = 1700;
 constexpr std::size_t mail_digest_bytes = 100'000;
+
+/// A server's answer may repeat its address, which is a secret.
+std::string without_secrets(const std::string& cause, const Recipient& recipient) {
+  // A shorter piece is an ordinary word, such as "send".
+  constexpr std::size_t shortest_secret = 10;
+  std::string address = recipient.url;
+  std::ranges::replace_if(address, [](char c) { return std::string_view("?&=:@").contains(c); }, '/');
+  std::vector<std::string> secrets = split(address, '/');
+  std::erase_if(secrets, [](const std::string& piece) { return piece.size() < shortest_secret; });
+  if (!recipient.secret.empty()) secrets.push_back(recipient.secret);
+  std::vector<std::string> words = split(cause, ' ');
+  for (std::string& word : words) {
+    // The answer was cut short, perhaps within a secret.
+    const auto shows = [&](const std::string& secret) { return word.contains(secret.substr(0, shortest_secret)); };
+    if (word.contains('/') || std::ranges::any_of(secrets, shows)) word = "…";
+  }
+  return join(words, " ");
+}
 
 }  // namespace
 
@@ -28,7 +47,10 @@ Outcome send_notices(const Recipient& recipient, std::span<const Notice> notices
   if (logs_in && recipient.username.empty()) headers.push_back("Authorization: Bearer " + recipient.secret);
   HttpClient client(post.url, headers, stop);
   if (logs_in && !recipient.username.empty()) client.log_in(recipient.username + ":" + recipient.secret);
-  return outcome_of(recipient.service, client.post(post.body));
+  const HttpClient::Reply reply = client.post(post.body);
+  Outcome outcome = outcome_of(recipient.service, reply);
+  if (reply.status != 0) outcome.cause = without_secrets(outcome.cause, recipient);
+  return outcome;
 }
 
 std::vector<TestResult> send_tests(const MonitorConfig& config, const std::stop_token& stop) {

@@ -87,10 +87,18 @@ void Api::read(std::function<Response(Store&)> work, Reply reply) {
   });
 }
 
-void Api::run_slowly(std::function<Response()> work, Reply reply) {
-  errands_.add([this, work = std::move(work), reply = std::move(reply)](std::size_t /*thread*/) mutable {
+Api::Task Api::replying(std::function<Response()> work, Reply reply) {
+  return [this, work = std::move(work), reply = std::move(reply)](std::size_t /*thread*/) mutable {
     reply(guarded(work));
-  });
+  };
+}
+
+void Api::run_slowly(std::function<Response()> work, Reply reply) {
+  errands_.add(replying(std::move(work), std::move(reply)));
+}
+
+void Api::run_test(std::function<Response()> work, Reply reply) {
+  tests_.add(replying(std::move(work), std::move(reply)));
 }
 
 void Api::parse(std::move_only_function<void()> work) {

@@ -24,6 +24,7 @@ class Api {
   /// Each runs `work` on its own threads, and replies with the result or with the error that it throws.
   void read(std::function<Response(Store&)> work, Reply reply);
   void run_slowly(std::function<Response()> work, Reply reply);
+  void run_test(std::function<Response()> work, Reply reply);
   /// For a large body. `work` must not throw.
   void parse(std::move_only_function<void()> work);
 
@@ -35,6 +36,7 @@ class Api {
   static constexpr std::size_t reader_count = 2;
 
   static void run_tasks(std::vector<Task>& tasks, std::size_t thread);
+  Task replying(std::function<Response()> work, Reply reply);
   Response guarded(const std::function<Response()>& work);
 
   Intake* intake_;
@@ -45,6 +47,7 @@ class Api {
   WorkQueue<Task> readers_{reader_count, 1, run_tasks};
   WorkQueue<Task> parsers_{2, 1, run_tasks};
   WorkQueue<Task> errands_{2, 1, run_tasks};
+  WorkQueue<Task> tests_{1, 1, run_tasks};
 };
 
 }  // namespace limno

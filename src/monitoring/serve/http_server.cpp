@@ -329,6 +329,7 @@ HttpServer::HttpServer(const std::string& host, int port, const HttpSettings& se
   running.thread = std::jthread([&running] { running.loop.run(); });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a loop that cannot be stopped must end the program.
 HttpServer::~HttpServer() {
   asio::post(running_->loop, [running = running_.get()] {
     running->acceptor.close();

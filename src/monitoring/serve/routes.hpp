@@ -12,7 +12,7 @@ struct Route {
   /// On the event loop. It replies at once, or hands the work on.
   using Prompt = void (*)(const Request&, Api&, Reply);
   using Reader = Response (*)(const Request&, Api&, Store&);
-  /// It may wait for the store or the network.
+  /// It may wait for the store.
   using Errand = Response (*)(const Request&, Api&);
 
   std::string_view method;

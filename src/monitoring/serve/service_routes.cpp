@@ -85,8 +85,11 @@ Response deliveries(const Request& /*request*/, Api& api, Store& store) {
   return {.body = dump({{"recipients", list_of(api.intake().monitor().config().recipients, entry)}})};
 }
 
-Response send_test(const Request& /*request*/, Api& api) {
-  return {.body = tests_json(send_tests(api.intake().monitor().config(), api.stop_token()))};
+void send_test(const Request& /*request*/, Api& api, Reply reply) {
+  const auto send = [&api] {
+    return Response{.body = tests_json(send_tests(api.intake().monitor().config(), api.stop_token()))};
+  };
+  api.run_test(send, std::move(reply));
 }
 
 Response discard_refused_notices(const Request& /*request*/, Api& api) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
+
 namespace limno {
 
 void Status::note_delivered(const std::string& recipient) {
@@ -42,11 +44,13 @@ std::vector<std::string> Status::notes() const {
     notes.emplace_back("The store cannot be written, so new readings are being turned away. The log says why.");
   const std::scoped_lock lock(mutex_);
   if (has_recent_loss()) notes.push_back(loss_);
+  std::vector<std::string> failing;
   for (const auto& [recipient, deliveries] : deliveries_) {
-    if (!deliveries.failure.empty())
-      notes.push_back(fmt::format("An alert has not reached {} ({}). limno keeps trying. See Deliveries below.",
-                                  recipient, deliveries.failure));
+    if (!deliveries.failure.empty()) failing.push_back(fmt::format("{} ({})", recipient, deliveries.failure));
   }
+  if (!failing.empty())
+    notes.push_back(
+        fmt::format("An alert has not reached {}. limno keeps trying. See Deliveries below.", join_some(failing, 2)));
   return notes;
 }
 

@@ -114,6 +114,15 @@ std::string_view Database::checked_blob(const Row& row, int column, std::int64_t
   return blob;
 }
 
+void Database::require_intact(const std::string& table) {
+  if (!table.empty() && number("SELECT count(*) FROM main.sqlite_schema WHERE name = ?", table) == 0) return;
+  const std::string check = fmt::format("PRAGMA main.integrity_check({})", table.empty() ? "1" : table);
+  std::string finding;
+  guarded([&] { finding = connection_->execAndGet(check).getString(); });
+  if (finding != "ok")
+    fail_at(Code::damaged_file, name_, "the store is damaged: it fails SQLite's check. Restore it from a backup");
+}
+
 void Database::fail_with(const SQLite::Exception& error) const {
   if (error.getErrorCode() == SQLITE_CORRUPT)
     fail_at(Code::damaged_file, name_, "the store is damaged ({}). Restore it from a backup", error.what());

@@ -73,6 +73,8 @@ class Database {
 
   [[nodiscard]] std::size_t changes() const { return static_cast<std::size_t>(connection_->getChanges()); }
 
+  /// Fails unless SQLite finds a table and its indices in order, or with no name, the whole file.
+  void require_intact(const std::string& table = "");
   /// The CRC-32 of a blob, started from the id of what it belongs to.
   static std::int64_t checksum(std::int64_t owner, std::string_view blob);
   /// The blob in that column, which must agree with the checksum in the next. It lasts until the next row.

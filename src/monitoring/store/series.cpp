@@ -6,8 +6,8 @@ namespace limno {
 
 Series::Series(Store& store, std::int64_t station)
     : chunks_(store.chunks(station)), own_(&store.journal().of(station)) {
-  if (!own_->sealed_until) own_->sealed_until = chunks_.end();
-  sealed_until_ = *own_->sealed_until;
+  std::optional<Time>& known = own_->sealed_until;
+  sealed_until_ = known ? *known : known.emplace(chunks_.end());
 }
 
 void Series::load_reaching(Time time) {

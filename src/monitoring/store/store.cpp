@@ -57,6 +57,8 @@ std::int64_t number_of(Channel channel) { return static_cast<std::int64_t>(chann
 Store::Store(const Path& path, Access access)
     : database_(std::make_unique<Database>(path, access == Access::write)), journal_(*database_) {
   prepare_schema(*database_);
+  // These are small, and a fault in one would misname or drop readings whose own checksums are right.
+  for (const char* table : {"fields", "stations", "journal"}) database_->require_intact(table);
 }
 
 Store::~Store() = default;
@@ -184,7 +186,7 @@ void Store::add_notice(const Queue& queue, const std::string& body) {
   database_->number("INSERT INTO notices VALUES (NULL, ?, ?, ?, '')", number_of(queue.channel), body, queue.recipient);
 }
 
-std::vector<Notice> Store::oldest_notices(const Queue& queue, std::size_t bytes, std::int64_t after) {
+std::vector<Notice> Store::oldest_notices(const Queue& queue, std::size_t bytes) {
   std::vector<Notice> notices;
   std::size_t held = 0;
   const auto keep = [&](const Row& row) {
@@ -193,9 +195,9 @@ std::vector<Notice> Store::oldest_notices(const Queue& queue, std::size_t bytes,
     return held < bytes;
   };
   database_->query(
-      "SELECT id, body, refusal FROM notices WHERE channel = ? AND recipient = ? AND (refusal != '') = ? AND id > ? "
+      "SELECT id, body, refusal FROM notices WHERE channel = ? AND recipient = ? AND (refusal != '') = ? "
       "ORDER BY id",
-      keep, number_of(queue.channel), queue.recipient, std::int64_t{queue.is_refused}, after);
+      keep, number_of(queue.channel), queue.recipient, std::int64_t{queue.is_refused});
   return notices;
 }
 
@@ -249,8 +251,6 @@ void Store::delete_refused_lines() { database_->number("DELETE FROM refused"); }
 
 void Store::copy_to(const Path& path) { database_->number("VACUUM INTO ?", path.string()); }
 
-bool Store::is_sound() {
-  return database_->number("SELECT integrity_check = 'ok' FROM pragma_integrity_check LIMIT 1") == 1;
-}
+void Store::require_intact() { database_->require_intact(); }
 
 }  // namespace limno

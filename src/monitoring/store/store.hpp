@@ -57,8 +57,8 @@ class Store {
   bool acknowledge(std::int64_t alert, Time time);
 
   void add_notice(const Queue& queue, const std::string& body);
-  /// Those with an id above `after`, until they hold that many bytes.
-  std::vector<Notice> oldest_notices(const Queue& queue, std::size_t bytes, std::int64_t after = 0);
+  /// As many as hold that many bytes.
+  std::vector<Notice> oldest_notices(const Queue& queue, std::size_t bytes);
   std::size_t notice_count(const Queue& queue);
   void delete_notice(std::int64_t id);
   void delete_notices(const Queue& queue, std::int64_t last_id);
@@ -75,8 +75,8 @@ class Store {
 
   /// A consistent copy, even while another connection writes.
   void copy_to(const Path& path);
-  /// Whether SQLite finds every page, table and index in order.
-  bool is_sound();
+  /// Fails unless SQLite finds every page, table and index in order.
+  void require_intact();
 
  private:
   /// It moves on once in each transaction that asks.

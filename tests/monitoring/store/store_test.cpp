@@ -294,6 +294,31 @@ TEST_CASE("a store of format 1 opens whole", "[store]") {
   CHECK(store.stations().at(0).sensors.at(0).pace == 10 * one_minute);
 }
 
+TEST_CASE("no changed bit of a store changes its export unnoticed", "[store]") {
+  Folder folder;
+  const std::string whole = read_file(LIMNO_TESTS_DIR "/stored/store-2.db", 10);
+  const std::string expected = read_file(LIMNO_TESTS_DIR "/stored/store-2.csv", 10);
+  const auto exported = [&](const std::string& bytes) {
+    export_store(folder.write("store.db", bytes), {.interval = 6 * one_hour}, folder / "out.csv");
+    return read_file(folder / "out.csv", 10);
+  };
+  REQUIRE(exported(whole) == expected);
+  constexpr std::size_t page_bytes = 4096;
+  std::size_t refused = 0;
+  // A page has its count of rows near its start, and its first row at its end.
+  for (std::size_t page = page_bytes; page < whole.size(); page += page_bytes) {
+    for (const std::size_t within : {4UZ, 9UZ, page_bytes - 40, page_bytes - 8, page_bytes - 1}) {
+      CAPTURE(page, within);
+      std::string changed = whole;
+      changed[page + within] ^= 1;
+      const auto text = attempt([&] { return exported(changed); });
+      CHECK(text.value_or(expected) == expected);
+      refused += text ? 0 : 1;
+    }
+  }
+  CHECK(refused > 10);
+}
+
 TEST_CASE("a store that was cut short is neither exported, backed up nor served as new", "[store]") {
   Folder folder;
   const std::string whole = read_file(LIMNO_TESTS_DIR "/stored/store-1.db", 10);
