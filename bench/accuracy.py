@@ -1,20 +1,26 @@
-"""Score the default recipe beside its peers, on waters that played no part in its design. Needs LIMNO_DATA."""
+"""Score the default recipe beside its peers, on waters that its world prior never saw. Needs LIMNO_DATA."""
 
 import argparse
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from accuracy_peers import Peer, kriged, mean, stack
-from accuracy_tasks import TABLE, Task, make_tasks, read_samples
+from accuracy_peers import Peer, gp, kriged, mean, stack
+from accuracy_tasks import SET_ASIDE, TABLE, Task, make_tasks, read_samples
 
 RESAMPLES = 10_000
+BUILD_PRIOR = Path(__file__).parents[1] / "scripts" / "world" / "build.py"
+# The prior needs one of these.
+RED_BANDS = ("Rrs_665", "Rrs_674")
+FEW_SIZES, DRAWS, FEWEST_SCORED = (0, 1, 3, 5, 10, 20), 6, 10
 
 
 @dataclass(frozen=True)
@@ -46,8 +52,10 @@ def fit_and_predict(program: Path, target: str, training: pd.DataFrame, test: pd
         work = Path(name)
         training.to_csv(work / "training.csv", index=False)
         test.to_csv(work / "test.csv", index=False)
-        model = work / "model.json"
-        fit = output_of(program, "fit", work / "training.csv", "--target", target, "--rrs", "--json", "-o", model)
+        model, fit = f"world:{target}", '{"validation": {"log_error": NaN}}'
+        if len(training):
+            model = str(work / "model.json")
+            fit = output_of(program, "fit", work / "training.csv", "--target", target, "--rrs", "--json", "-o", model)
         output_of(program, "predict", model, work / "test.csv", "--rrs", "-o", work / "predicted.csv")
         predictions = pd.read_csv(work / "predicted.csv", usecols=["predicted", "lower", "upper"])
     if predictions.isna().any(axis=None):
@@ -112,10 +120,27 @@ def print_summary(scores: pd.DataFrame, comparison: Comparison) -> None:
     print(f"  a task's ratio is {ratios.min():.2f} to {ratios.max():.2f}, with a median of {ratios.median():.2f}")
 
 
-def measure(program: Path, samples: pd.DataFrame, comparison: Comparison) -> None:
+def tasks_with_priors(samples: pd.DataFrame, fewest_in_a_day: int, priors: dict[str, Path]) -> Iterator[Task]:
+    """While a task is in hand, limno has the prior that was built without its water."""
+    for task in make_tasks(samples, fewest_in_a_day):
+        if task.water in priors:
+            os.environ["LIMNO_WORLD_PRIOR"] = str(priors[task.water])
+            yield task
+
+
+def build_priors(groups: list[list[str]], folder: Path) -> dict[str, Path]:
+    priors = {}
+    for number, waters in enumerate(groups):
+        weights = folder / f"prior-{number}.json"
+        output_of(sys.executable, "-B", BUILD_PRIOR, "-o", weights, "--without", *waters)
+        priors |= dict.fromkeys(waters, weights)
+    return priors
+
+
+def measure(program: Path, tasks: Iterator[Task], comparison: Comparison) -> None:
     print(f"{comparison.title}, log errors:")
     waters, rows = [], []
-    for task in make_tasks(samples, comparison.fewest_in_a_day):
+    for task in tasks:
         scores = score(cross_validate(program, task, comparison), comparison)
         figures = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
         size = f"{len(task.samples)} samples, {len(task.bands)} bands"
@@ -125,9 +150,37 @@ def measure(program: Path, samples: pd.DataFrame, comparison: Comparison) -> Non
     print_summary(pd.DataFrame(rows, index=waters), comparison)
 
 
+def with_few_samples(program: Path, task: Task, size: int) -> pd.DataFrame:
+    """Returns a row for each sample that was scored, in each of several draws of `size` samples to learn from."""
+    draws = []
+    for draw in range(DRAWS if size else 1):
+        shuffled = task.samples[[task.target, *task.bands]].sample(frac=1, random_state=draw)
+        training, test = shuffled[:size], shuffled[size:]
+        rows = fit_and_predict(program, task.target, training, test[task.bands]).rename(columns={"predicted": "limno"})
+        rows["gp"] = np.exp(gp(task, training, test)) if size else np.nan
+        draws.append(rows.assign(observed=test[task.target], floor=0))
+    return pd.concat(draws)
+
+
+def measure_few(program: Path, tasks: Iterator[Task]) -> None:
+    print("with few samples, over the tasks that have enough:")
+    comparison = Comparison("", [], fewest_in_a_day=1, peers=[gp])
+    scores = pd.DataFrame(
+        {"size": size, **score(with_few_samples(program, task, size), comparison)}
+        for task in tasks
+        for size in FEW_SIZES
+        if len(task.samples) >= size + FEWEST_SCORED and any(band in task.bands for band in RED_BANDS)
+    )
+    for size, own in scores.groupby("size"):
+        error, to_peer, stated = np.exp(np.log([own.limno, own.limno / own.gp, own.stated / own.limno]).mean(axis=1))
+        figures = f"limno / gp {to_peer:.3f}, stated / real error {stated:.2f}, coverage {own.coverage.mean():.3f}"
+        print(f"  {size} samples, {len(own)} tasks: log error {error:.3f}, {figures}")
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("program", type=Path)
+    options.add_argument("--design", action="store_true", help="score the waters that were not set aside")
     arguments = options.parse_args()
     if not os.environ.get("LIMNO_DATA"):
         print(f"LIMNO_DATA is not set, so accuracy is not measured. It names a folder that holds {TABLE}.")
@@ -137,8 +190,12 @@ def main() -> None:
         raise SystemExit(f"{table} is missing. docs/measurements.md describes it.")
     warnings.simplefilter("ignore")
     samples = read_samples(table)
-    for comparison in COMPARISONS:
-        measure(arguments.program, samples, comparison)
+    others = sorted({task.water for task in make_tasks(samples, 1)} - set(SET_ASIDE))
+    with tempfile.TemporaryDirectory() as folder:
+        priors = build_priors([others[::2], others[1::2]] if arguments.design else [SET_ASIDE], Path(folder))
+        for comparison in COMPARISONS:
+            measure(arguments.program, tasks_with_priors(samples, comparison.fewest_in_a_day, priors), comparison)
+        measure_few(arguments.program, tasks_with_priors(samples, 1, priors))
 
 
 if __name__ == "__main__":

@@ -57,6 +57,15 @@ def stack(task: Task, training: pd.DataFrame, test: pd.DataFrame) -> Array:
     return np.asarray(model.predict(scaler.transform(features(task, test))))
 
 
+def gp(task: Task, training: pd.DataFrame, test: pd.DataFrame) -> Array:
+    """A Gaussian process, which is the best of the peers that can learn from a handful of samples."""
+    kernel = ConstantKernel() * Matern(5, (1, 100), nu=1.5) + WhiteKernel(0.1, (1e-2, 1))
+    scaler = preprocessing.StandardScaler()
+    process = GaussianProcessRegressor(kernel, normalize_y=True)
+    process.fit(scaler.fit_transform(features(task, training)), log_target(task, training))
+    return np.asarray(process.predict(scaler.transform(features(task, test))))
+
+
 def places(task: Task, rows: pd.DataFrame) -> pd.DataFrame:
     """Returns each row's coordinates in kilometres: along the axis of days, east and north."""
     day_numbers = pd.Index(task.samples.date.unique()).get_indexer(rows.date)

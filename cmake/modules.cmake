@@ -55,7 +55,8 @@ function(limno_embed target variable path)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${variable}.hpp @ONLY CONTENT [[
 #pragma once
 #include <string_view>
-inline constexpr std::string_view @variable@ = R"embedded(@text@)embedded";
+inline constexpr char @variable@_text[] = R"embedded(@text@)embedded";
+inline constexpr std::string_view @variable@{@variable@_text, sizeof(@variable@_text) - 1};
 ]])
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()

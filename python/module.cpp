@@ -81,7 +81,7 @@ nb::tuple fit(const Call& call, nb::handle table) {
 
 std::string map(const Call& call, const LoadedModel& model) {
   Summary summary;
-  call.perform([&](const Job& job) { summary = map_step(model.predictor().model(), call.arguments(), job); });
+  call.perform([&](const Job& job) { summary = map_step(model, call.arguments(), job); });
   return summary.json;
 }
 

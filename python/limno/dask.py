@@ -16,7 +16,14 @@ from limno._model import Model
 PIXELS_IN_PART = 8_000_000
 
 
-def _map_part(model: Model, image: PathLike, part: str, options: Mapping[str, Any]) -> bytes:
+def _portable(model: Model | PathLike) -> Model | str:
+    """A file's content goes to the workers, and a built-in model's name is enough."""
+    if isinstance(model, Model):
+        return model
+    return str(model) if str(model).lower().startswith(("world:", "formula:")) else Model.load(model)
+
+
+def _map_part(model: Model | str, image: PathLike, part: str, options: Mapping[str, Any]) -> bytes:
     with tempfile.TemporaryDirectory(prefix="limno-") as folder, warnings.catch_warnings():
         # Joining gives each warning once.
         warnings.simplefilter("ignore", limno.LimnoWarning)
@@ -34,7 +41,7 @@ def map(
     **options: Any,
 ) -> Summary:
     """As `limno.map`, to the byte, with the predicting done by the cluster. Dask redoes the parts of a lost worker."""
-    loaded = model if isinstance(model, Model) else Model.load(model)
+    loaded = _portable(model)
     if parts is None:
         found = limno.command(
             "inspect", image, **{key: options.get(key) for key in ("bands", "camera", "scale", "offset", "resolution")}
@@ -58,7 +65,7 @@ def map_flights(
     client: Client, model: Model | PathLike, outputs: Mapping[PathLike, PathLike], **options: Any
 ) -> dict[PathLike, Summary | Exception]:
     """Map each image to its output, on one worker, which must be able to write there. A failure is returned."""
-    loaded = model if isinstance(model, Model) else Model.load(model)
+    loaded = _portable(model)
     futures = {
         image: client.submit(limno.map, loaded, image, output, pure=False, **options)
         for image, output in outputs.items()

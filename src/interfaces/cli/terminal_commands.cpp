@@ -121,6 +121,7 @@ std::string example_of(const Command& command) {
       {"inspect", "lab.xlsx"},
       {"mosaic", "/media/card -o flight.tif"},
       {"calibrate", "flight.tif --panels panels.gpkg -o reflectance.tif"},
+      {"plan", "flight.tif -o sites.gpx"},
       {"match", "flight.tif --samples lab.xlsx -o matchups.csv"},
       {"fit", "matchups.csv --target chla -o chla.json"},
       {"compare", "matchups.csv --target chla -o comparison"},

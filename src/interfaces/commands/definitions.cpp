@@ -34,7 +34,9 @@ std::vector<Option> spectra_table_options() {
 }
 
 BandScaling band_scaling_from(const Arguments& arguments) {
-  return {.scale = arguments.number(option::scale).value_or(1), .offset = arguments.number(option::offset).value_or(0)};
+  return {.scale = arguments.number(option::scale).value_or(1),
+          .offset = arguments.number(option::offset).value_or(0),
+          .is_given = arguments.has(option::scale)};
 }
 
 std::vector<Option> scene_options() {

@@ -17,6 +17,7 @@ Command run_project_command();
 Command inspect_command();
 Command mosaic_command();
 Command calibrate_command();
+Command plan_command();
 Command match_command();
 Command fit_command();
 Command compare_command();

@@ -11,9 +11,11 @@
 #include "inspect/inspect.hpp"
 #include "inspect/quick_look.hpp"
 #include "model/explain.hpp"
+#include "model/json.hpp"
 #include "raster/image_options.hpp"
 #include "spectra/bands.hpp"
 #include "table/table_options.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -199,7 +201,27 @@ JsonOut summary_json(const Classifier& classifier) {
   return json;
 }
 
+Summary summarise(const BuiltInDescription& model) {
+  std::string text = line(fmt::format("{} gives {}, from {} to {}", model.name, label(model.target),
+                                      rounded(model.range.from), rounded(model.range.to))) +
+                     line("Source: " + model.source) +
+                     line(model.bands.size() > 1 ? "It needs a band in each window of one of these lists:"
+                                                 : "It needs a band in each of these windows:");
+  for (const std::string& bands : model.bands) text += line("  " + bands);
+  return summary_of(text, {{"kind", "built-in model"},
+                           {"name", model.name},
+                           {"target", model.target.name},
+                           {"unit", or_null(model.target.unit)},
+                           {"verdict", verdict_name(Verdict::indicative)},
+                           {"evidence", evidence_name(model.evidence)},
+                           {"source", model.source},
+                           {"range", {shortest(model.range.from), shortest(model.range.to)}},
+                           {"bands", model.bands}});
+}
+
 Summary run(const Arguments& arguments, const Job& job) {
+  if (const std::string name = arguments.path(file_input).string(); is_built_in(name))
+    return summarise(describe_built_in(name));
   const InspectOptions options{.image = image_options_from(arguments),
                                .table = spectra_table_options_from(arguments),
                                .water = arguments.path(option::water),

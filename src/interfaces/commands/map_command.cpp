@@ -1,28 +1,29 @@
-#include <cmath>
-
 #include "commands/definitions.hpp"
 #include "commands/model_summary.hpp"
 #include "commands/steps.hpp"
 #include "commands/text_layout.hpp"
 #include "core/text.hpp"
 #include "mapping/map_parts.hpp"
+#include "matchup/match.hpp"
 #include "model/explain.hpp"
 #include "model/json.hpp"
 #include "options/survey.hpp"
 #include "raster/image_options.hpp"
+#include "table/table_options.hpp"
 
 namespace limno {
 namespace {
 
-constexpr Option model_input = input("model", "MODEL", "A model from limno fit");
+constexpr Option model_input = input("model", "MODEL", "A model from limno fit, world:TARGET or formula:NAME");
 constexpr Option image_input = input("image", "IMAGE", "A reflectance image, or a folder of bands or strips");
 
 std::string basis_line(const MapResult& map) {
   if (map.is_other_water) return line("The model learned from other water, so its error here is unknown");
-  const bool has_mre = std::isfinite(map.scores.mre);
-  const std::string errors =
-      fmt::format("{}, with {} of {}", verdict_name(map.verdict), has_mre ? "a mean relative error" : "an RMSE",
-                  score_text(map.scores, has_mre ? &Scores::mre : &Scores::rmse));
+  const std::string errors = fmt::format("{}, with {}", verdict_name(map.verdict), error_text(map.scores));
+  if (map.correction.samples > 0)
+    return line(fmt::format("Corrected by {}, by a factor of {}: {}", counted(map.correction.samples, "new sample"),
+                            rounded(map.correction.factor), errors));
+  if (map.verdict == Verdict::indicative) return line("The map is " + errors);
   if (map.anchored) return line(fmt::format("Anchored to the samples of {}: {}", map.sampled_flight, errors));
   if (!map.sampled_flight.empty()) return line(fmt::format("On the sampled flight {}: {}", map.sampled_flight, errors));
   if (map.tested) return line("On a new flight: " + errors);
@@ -32,7 +33,7 @@ std::string basis_line(const MapResult& map) {
 std::string calibration_line(const MapResult& map) {
   if (!map.factors.bands.empty())
     return line("Levelled to the model's flights on unchanged ground: " + map.factors.in_words());
-  if (map.is_sampled) return "";
+  if (map.is_sampled || map.verdict == Verdict::indicative) return "";
   if (map.factors.is_checked)
     return line("Its calibration agrees with that of the model's flights, on unchanged ground");
   return line("Its calibration is unchecked, since it was not compared with the model's flights on unchanged ground");
@@ -64,7 +65,7 @@ std::string caveat_lines(const MapResult& map) {
   return text + line(withheld);
 }
 
-std::string summary_text(const MapResult& result) {
+std::string summary_text(const Model& model, const MapResult& result) {
   Cells rows;
   for (std::size_t i = 0; i < flag_meanings.size(); ++i) {
     const std::size_t pixels = result.flagged.at(i);
@@ -80,11 +81,11 @@ std::string summary_text(const MapResult& result) {
          line(fmt::format("Mapped {} over {} ha: mean {}, from {} to {}", label(result.target),
                           rounded(result.hectares(result.mapped)), rounded(result.mean), rounded(result.lowest),
                           rounded(result.highest))) +
-         basis_line(result) + calibration_line(result) + caveat_lines(result) + aligned(rows) +
+         basis_line(result) + evidence_lines(model) + calibration_line(result) + caveat_lines(result) + aligned(rows) +
          line(fmt::format("Wrote {}, and beside it {}", result.files.estimate.string(), join(beside)));
 }
 
-JsonOut summary_json(const MapResult& result) {
+JsonOut summary_json(const Model& model, const MapResult& result) {
   JsonOut flags;
   for (std::size_t i = 0; i < flag_meanings.size(); ++i)
     flags[std::string(flag_meanings.at(i).name)] = result.flagged.at(i);
@@ -95,7 +96,9 @@ JsonOut summary_json(const MapResult& result) {
       {"anchored", result.anchored},
       {"tested", result.tested},
       {"verdict", result.verdict_text()},
+      {"evidence", evidence_name(model.new_flight.validation.evidence)},
       {"validation", write_scores(result.scores)},
+      {"correction", correction_entry(result.correction)},
       {"mapped_pixels", result.mapped},
       {"mapped_ha", result.hectares(result.mapped)},
       {"withheld_ha", result.hectares(result.withheld)},
@@ -113,30 +116,66 @@ JsonOut summary_json(const MapResult& result) {
       {"files", list_of(result.files.all(result.limit.has_value()), [](const Path& file) { return file.string(); })}};
 }
 
-Summary summarise_map(const MapResult& result) { return summary_of(summary_text(result), summary_json(result)); }
+Summary summarise_map(const Model& model, const MapResult& result) {
+  return summary_of(summary_text(model, result), summary_json(model, result));
+}
+
+/// The sheet's values of the model's target, for the samples that lie on the image.
+std::vector<LabValue> new_samples(const Model& model, const MapOptions& map, const Arguments& arguments,
+                                  const Job& job) {
+  MatchOptions options = match_options_from(arguments);
+  options.preprocessing = map.preprocessing.over(model.preprocessing);
+  options.widens_radius = false;
+  options.flights = {{.image = map.image, .name = map.flight, .image_options = map.image_options, .water = map.water}};
+  const MatchResult matched = match_samples(options, job);
+  const Columns columns(matched.matchups);
+  const std::size_t column = columns.require(model.target.name, "correct the map by");
+  if (columns[column].unit != model.target.unit)
+    fail_at(Code::unknown_unit, matched.matchups.source, "its {} is in {}, and the model's is in {}. Give {}",
+            model.target.name, columns[column].unit.value_or("no known unit"),
+            model.target.unit.value_or("no known unit"), option::unit);
+  std::vector<LabValue> samples;
+  for (std::size_t record = 0; record < matched.places.size(); ++record) {
+    const Reading reading = columns.read(record, column);
+    if (reading.kind == Reading::Kind::value) samples.push_back({matched_degrees(columns, record), reading.value});
+  }
+  return samples;
+}
 
 Summary run(const Arguments& arguments, const Job& job) {
-  return map_step(load_model(arguments.path(model_input)), arguments, job);
+  return map_step(LoadedModel(arguments.path(model_input)), arguments, job);
 }
 
 }  // namespace
 
-Summary map_step(const Model& model, const Arguments& arguments, const Job& job) {
-  const MapOptions options{.image = arguments.path(image_input),
-                           .image_options = image_options_from(arguments),
-                           .water = arguments.path(option::water),
-                           .flight = arguments.text(option::flight),
-                           .limit = arguments.number(option::limit),
-                           .preprocessing = preprocessing_from(arguments),
-                           .extrapolate = arguments.has(option::extrapolate),
-                           .force = arguments.has(option::force)};
+Summary map_step(const LoadedModel& loaded, const Arguments& arguments, const Job& job) {
+  MapOptions options{.image = arguments.path(image_input),
+                     .image_options = image_options_from(arguments),
+                     .water = arguments.path(option::water),
+                     .flight = arguments.text(option::flight),
+                     .limit = arguments.number(option::limit),
+                     .preprocessing = preprocessing_from(arguments),
+                     .extrapolate = arguments.has(option::extrapolate),
+                     .force = arguments.has(option::force)};
+  if (loaded.needs_bands()) {
+    const Image image(options.image, options.image_options, options.preprocessing.over({}));
+    return map_step(LoadedModel(loaded, wavelengths_of(image.spectral_bands())), arguments, job);
+  }
+  const Model& model = loaded.predictor().model();
+  if (arguments.has(option::samples)) options.samples = new_samples(model, options, arguments, job);
   const Path output = arguments.path(option::output);
-  const std::vector<Path> model_file = arguments.paths(model_input);
+  std::vector<Path> other_inputs = arguments.paths(model_input);
+  other_inputs.push_back(arguments.path(option::samples));
   if (arguments.has(option::part))
-    return summarise(map_part(model, options, arguments.text(option::part), output, job, model_file));
+    return summarise(map_part(model, options, arguments.text(option::part), output, job, other_inputs));
   if (arguments.has(option::join))
-    return summarise_map(join_map(model, options, arguments.paths(option::join), output, job, model_file));
-  return summarise_map(map_to_file(model, options, output, job, model_file));
+    return summarise_map(model, join_map(model, options, arguments.paths(option::join), output, job, other_inputs));
+  const MapResult result = map_to_file(model, options, output, job, other_inputs);
+  if (arguments.has(option::samples) && result.correction.samples == 0)
+    job.warn(message(Code::sample_left_out,
+                     "the samples did not correct the map. The model has learned from this flight already, or none of "
+                     "them has a value on water that is like its own samples"));
+  return summarise_map(model, result);
 }
 
 Command map_command() {
@@ -148,10 +187,15 @@ Command map_command() {
                   option::flight
                       .described("NAME", "The flight's name; a sampled flight's map is anchored to its samples")
                       .by_default("told by its spectra"),
+                  option::samples.described("FILE",
+                                            "A lab sheet of this flight, which corrects an earlier model's map"),
                   option::limit, option::extrapolate, option::force, option::radius.by_default("the model's")},
       .rules = {{option::join, OptionRule::Kind::excludes, option::part}},
       .run = run};
-  return command.take(scene_options()).take(std::array{option::part, option::join.repeated()});
+  return command.take(scene_options())
+      .take(sheet_options)
+      .take(std::array{option::crs})
+      .take(std::array{option::part, option::join.repeated()});
 }
 
 }  // namespace limno

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "model/json.hpp"
+#include "spectra/bands.hpp"
 
 namespace limno {
 namespace {
@@ -32,6 +33,12 @@ std::string choice_lines(const Model& model, const SubModel& submodel) {
 
 std::string describe(const Model& model, const SubModel& submodel) {
   const Validation& validation = submodel.validation;
+  if (!validation.is_cross_validated())
+    return "\n" +
+           line(
+               fmt::format("{}: indicative, with {}", submodel_title(model, submodel), error_text(validation.scores))) +
+           line(explain_verdict(validation)) + line(explain_validation(validation)) +
+           line(explain_interval(validation, model.target)) + choice_lines(model, submodel);
   Cells rows{{"Held-out errors", "   R²", "RMSE", "MAE", "MRE", "Log error"},
              scores_row(recipe_label(model), validation.scores)};
   for (const auto& [name, scores] : baselines(validation)) rows.push_back(scores_row(name, scores));
@@ -49,9 +56,12 @@ std::string describe(const Model& model, const SubModel& submodel) {
 JsonOut submodel_summary(const SubModel& submodel, const Target& target, const std::string& suffix) {
   const Validation& validation = submodel.validation;
   JsonOut errors = write_scores(validation.scores);
-  errors.update(JsonOut{{"coverage", validation.coverage},
+  errors.update(JsonOut{{"evidence", evidence_name(validation.evidence)},
+                        {"coverage", validation.coverage},
                         {"interval_factor", target.shift == 0 ? JsonOut(validation.interval_factor) : JsonOut()},
-                        {"withheld", cv_scheme_names.at(static_cast<std::size_t>(validation.scheme))},
+                        {"withheld", validation.is_cross_validated()
+                                         ? JsonOut(cv_scheme_names.at(static_cast<std::size_t>(validation.scheme)))
+                                         : JsonOut()},
                         {"group", validation.group.empty() ? JsonOut() : JsonOut(validation.group)},
                         {"spacings", or_null(validation.spacings.transform(write_spacings))},
                         {"folds", validation.folds},
@@ -59,13 +69,14 @@ JsonOut submodel_summary(const SubModel& submodel, const Target& target, const s
                         {"question", explain_validation(validation)}});
   JsonOut ratio = write_scores(validation.ratio_baseline);
   ratio["formula"] = validation.best_ratio;
+  JsonOut others{{"mean", write_scores(validation.mean_baseline)},
+                 {"best_ratio", ratio},
+                 {"flight_mean", or_null(validation.flight_baseline.transform(write_scores))},
+                 {"interpolation", or_null(validation.interpolation_baseline.transform(write_scores))}};
+  for (const auto& [name, scores] : validation.built_in_baselines) others[name] = write_scores(scores);
   return {{"verdict" + suffix, verdict_name(validation.verdict)},
           {"validation" + suffix, errors},
-          {"baselines" + suffix,
-           {{"mean", write_scores(validation.mean_baseline)},
-            {"best_ratio", ratio},
-            {"flight_mean", or_null(validation.flight_baseline.transform(write_scores))},
-            {"interpolation", or_null(validation.interpolation_baseline.transform(write_scores))}}},
+          {"baselines" + suffix, others},
           {"choices" + suffix, write_choices(submodel.choices)},
           {"explanation" + suffix, write_explanation(submodel.explanation)}};
 }
@@ -77,6 +88,14 @@ std::vector<std::string> scores_row(const std::string& name, const Scores& score
   for (const auto& [key, field] : score_fields)
     cells.push_back(fmt::format("{:>{}}", score_text(scores, field), field == &Scores::r2 ? 5 : 0));
   return cells;
+}
+
+std::string evidence_lines(const Model& model) {
+  const Validation& validation = model.new_flight.validation;
+  if (validation.is_cross_validated()) return "";
+  std::vector<double> wavelengths;
+  for (const Input& input : model.inputs) wavelengths.push_back(input.wavelength_nm.value_or(0));
+  return line(fmt::format("{} It reads {}.", explain_validation(validation), list_bands(wavelengths)));
 }
 
 std::string model_text(const Model& model) {
@@ -103,6 +122,7 @@ JsonOut model_summary(const Model& model) {
                {"unit", or_null(model.target.unit)},
                {"rows", model.new_flight.validation.samples.size()},
                {"recipe", model.recipe},
+               {"evidence", evidence_name(model.new_flight.validation.evidence)},
                {"settings", model.settings},
                {"seed", model.seed},
                {"flights", list_of(model.flights, [](const SampledFlight& flight) { return flight.label(); })},
@@ -118,6 +138,11 @@ JsonOut model_summary(const Model& model) {
 JsonOut exceedance_entry(std::optional<double> limit, double likely_ha, double very_likely_ha) {
   if (!limit) return nullptr;
   return {{"limit", *limit}, {"likely_ha", likely_ha}, {"very_likely_ha", very_likely_ha}};
+}
+
+JsonOut correction_entry(SampleCorrection correction) {
+  if (correction.samples == 0) return nullptr;
+  return {{"samples", correction.samples}, {"factor", correction.factor}};
 }
 
 JsonOut calibration_entry(const LevelFactors& factors) {

@@ -2,6 +2,7 @@
 
 #include "commands/class_summary.hpp"
 #include "commands/definitions.hpp"
+#include "commands/model_summary.hpp"
 #include "commands/steps.hpp"
 #include "commands/text_layout.hpp"
 #include "core/error.hpp"
@@ -10,29 +11,39 @@
 #include "options/survey.hpp"
 #include "predict/predict_file.hpp"
 #include "predict/predict_frame.hpp"
+#include "predict/table_bands.hpp"
 #include "table/table_options.hpp"
 
 namespace limno {
 namespace {
 
-constexpr Option model_input = input("model", "MODEL", "A model from limno fit");
+constexpr Option model_input = input("model", "MODEL", "A model from limno fit, world:TARGET or formula:NAME");
 constexpr Option table_input = input("table", "TABLE", "A table with the model's bands");
 
-std::string summary_text(const Target& target, const PredictionCounts& result) {
+std::string summary_text(const Model& model, const PredictionCounts& result) {
   std::string text =
-      fmt::format("Predicted {} for {} of {}", label(target), result.predicted, counted(result.rows, "row"));
+      fmt::format("Predicted {} for {} of {}", label(model.target), result.predicted, counted(result.rows, "row"));
   if (result.anchored > 0) text += fmt::format("; {} of them anchored to their flight's samples", result.anchored);
   if (result.flagged > 0) text += fmt::format("; {} of them flagged", result.flagged);
-  return line(text);
+  return line(text) + evidence_lines(model);
 }
 
-JsonOut summary_json(const Target& target, const PredictionCounts& result) {
-  return {{"target", target.name},         {"unit", or_null(target.unit)}, {"rows", result.rows},
-          {"predicted", result.predicted}, {"flagged", result.flagged},    {"anchored", result.anchored}};
+JsonOut summary_json(const Model& model, const PredictionCounts& result) {
+  return {{"target", model.target.name},
+          {"unit", or_null(model.target.unit)},
+          {"rows", result.rows},
+          {"predicted", result.predicted},
+          {"flagged", result.flagged},
+          {"anchored", result.anchored},
+          {"verdict",
+           verdict_name(
+               (result.sampled.rows > 0 ? model.model_for_sampled_flights() : model.new_flight).validation.verdict)},
+          {"evidence", evidence_name(model.new_flight.validation.evidence)}};
 }
 
-Summary summary_for(const Target& target, const PredictionCounts& counts) {
-  return summary_of(summary_text(target, counts), summary_json(target, counts));
+Summary summary_for(const LoadedModel& loaded, const PredictionCounts& counts) {
+  const Model& model = loaded.predictor().model();
+  return summary_of(summary_text(model, counts), summary_json(model, counts));
 }
 
 std::string summary_text(const ClassPredictions& result) {
@@ -68,17 +79,18 @@ Summary run(const Arguments& arguments, const Job& job) {
   const Path output = arguments.path(option::output);
   Staging staging(output.parent_path(), {model_path, table, arguments.path(option::spectra)});
   const Path staged = staging.add(output.filename());
-  const LoadedModel model(model_path);
-  const PredictOptions options = options_from(arguments, model);
+  const LoadedModel named(model_path);
   const TableOptions table_options = spectra_table_options_from(arguments);
+  std::optional<LoadedModel> bound;
+  const LoadedModel& model = named.needs_bands() ? bound.emplace(named, bands_of_table(table, table_options)) : named;
+  const PredictOptions options = options_from(arguments, model);
   Summary summary;
   if (const Classifier* classifier = model.classifier()) {
     const ClassPredictions result =
         predict_file(*classifier, table, table_options, arguments.text(option::truth), options.scaling, staged, job);
     summary = summary_of(summary_text(result), summary_json(result));
   } else {
-    summary = summary_for(model.predictor().model().target,
-                          predict_file(model.predictor(), table, table_options, options, staged, job));
+    summary = summary_for(model, predict_file(model.predictor(), table, table_options, options, staged, job));
   }
   staging.commit();
   return summary;
@@ -88,8 +100,10 @@ Summary run(const Arguments& arguments, const Job& job) {
 
 TableResult predict_step(const LoadedModel& model, const TableSource& source, const Arguments& arguments,
                          const Job& job) {
-  const PredictOptions options = options_from(arguments, model);
   const TableOptions table_options = spectra_table_options_from(arguments);
+  if (model.needs_bands())
+    return predict_step(LoadedModel(model, bands_of_table(source, table_options)), source, arguments, job);
+  const PredictOptions options = options_from(arguments, model);
   const Table table = read_table(source, table_options);
   const Columns columns(table, table_options.units);
   std::ranges::for_each(columns.warnings(), job.warn);
@@ -100,7 +114,7 @@ TableResult predict_step(const LoadedModel& model, const TableSource& source, co
     predicted = {.summary = summary_of(summary_text(result), summary_json(result)), .table = std::move(result.table)};
   } else {
     const PredictResult result = predict_table(model.predictor(), table, columns, options, job);
-    predicted = {.summary = summary_for(result.target, result), .table = with_predictions(table, columns, result)};
+    predicted = {.summary = summary_for(model, result), .table = with_predictions(table, columns, result)};
   }
   predicted.added.assign_range(std::span(predicted.table.header).subspan(table.header.size()));
   return predicted;
@@ -109,10 +123,16 @@ TableResult predict_step(const LoadedModel& model, const TableSource& source, co
 std::optional<NumericPredictions> predict_step(const LoadedModel& model, const Frame& frame, const Arguments& arguments,
                                                const Job& job) {
   if (model.classifier()) return std::nullopt;
+  if (model.needs_bands()) {
+    constexpr std::size_t telling_rows = 1000;
+    const Table head = frame.cells(all_rows(frame.header.size()), all_rows(std::min(frame.rows, telling_rows)));
+    return predict_step(LoadedModel(model, bands_of_table(head, spectra_table_options_from(arguments))), frame,
+                        arguments, job);
+  }
   std::optional<PredictResult> result = predict_numbers(model.predictor(), frame, spectra_table_options_from(arguments),
                                                         options_from(arguments, model), job);
   if (!result) return std::nullopt;
-  return NumericPredictions{summary_for(result->target, *result), std::move(*result)};
+  return NumericPredictions{summary_for(model, *result), std::move(*result)};
 }
 
 Command predict_command() {

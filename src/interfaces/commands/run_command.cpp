@@ -1,15 +1,20 @@
 #include "commands/definitions.hpp"
 #include "commands/model_summary.hpp"
 #include "commands/text_layout.hpp"
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "project/run.hpp"
+#include "raster/image_options.hpp"
 #include "report/plain_words.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
 
-constexpr Option project_input = input("project", "PROJECT", "A TOML file that names the flights, samples and targets");
+constexpr Option project_input = input("project", "PROJECT",
+                                       "A TOML file that names the flights, samples and targets; or a memory card or "
+                                       "an image, for a first look with no samples");
 constexpr Option demo_folder = option::output.described("DIR", "The folder for the survey and its results")
                                    .with(&Option::default_text, std::string_view("limno-demo"));
 
@@ -35,6 +40,14 @@ std::string target_lines(const SurveyResults& survey) {
       continue;
     }
     const Validation& validation = (target.is_own ? model.model_for_sampled_flights() : model.new_flight).validation;
+    if (!validation.is_cross_validated()) {
+      const bool is_pattern = is_index(model);
+      rows.push_back({label(model.target), is_pattern ? "a pattern" : "indicative",
+                      std::to_string(validation.samples.size()), "", "", "",
+                      is_pattern ? "" : score_text(validation.scores, &Scores::log_error), "",
+                      std::to_string(target.maps.size()), ""});
+      continue;
+    }
     const auto scores = scores_row("", validation.scores);
     const Validation& new_flight = model.new_flight.validation;
     rows.push_back({label(model.target), std::string(verdict_name(validation.verdict)),
@@ -90,6 +103,7 @@ JsonOut summary_json(const RunResult& result) {
               {"mean", map.mean},
               {"mean_with_beyond_samples", map.mean_with_beyond},
               {"calibration", calibration_entry(map.factors)},
+              {"correction", correction_entry(map.correction)},
               {"other_water", map.is_other_water},
               {"exceedance",
                exceedance_entry(target.limit, map.hectares(map.likely_above), map.hectares(map.very_likely_above))}};
@@ -130,9 +144,22 @@ JsonOut summary_json(const RunResult& result) {
            })}};
 }
 
+std::vector<Option> flight_only_options() {
+  std::vector<Option> options{option::water, option::exclude};
+  options.append_range(band_options);
+  options.append_range(card_options);
+  for (Option& option : options) option = option.in_group("For a memory card or an image");
+  return options;
+}
+
 Summary run(const Arguments& arguments, const Job& job) {
   RunOptions options{.extrapolate = arguments.has(option::extrapolate), .force = arguments.has(option::force)};
   if (arguments.has(option::seed)) options.seed = arguments.number_or_default<std::uint32_t>(option::seed);
+  options.of_flight = arguments;
+  for (const Option& option : flight_only_options()) {
+    if (arguments.has(option) && !is_flight(arguments.path(project_input)))
+      fail_usage("{} is for a memory card or an image. Give it as a key in the project file", option);
+  }
   const RunResult result = run_project(arguments.path(project_input), options, arguments.path(option::output), job);
   Summary summary = summary_of(summary_text(result), summary_json(result));
   summary.is_partial = result.report.survey.has_failed_flight();
@@ -152,12 +179,13 @@ Command demo_command() {
 }
 
 Command run_project_command() {
-  return {.name = "run",
-          .purpose = "Match, fit, map and report a whole project",
-          .inputs = {project_input},
-          .options = {output_option("DIR", "The folder for the matchups, models, maps and report.html"),
-                      option::extrapolate, option::force},
-          .run = run};
+  Command command{.name = "run",
+                  .purpose = "Match, fit, map and report a whole project",
+                  .inputs = {project_input},
+                  .options = {output_option("DIR", "The folder for the matchups, models, maps and report.html"),
+                              option::extrapolate, option::force},
+                  .run = run};
+  return command.take(flight_only_options());
 }
 
 }  // namespace limno

@@ -17,12 +17,16 @@ namespace limno {
 class LoadedModel {
  public:
   explicit LoadedModel(std::string file_text);
+  /// A file, or the name of a built-in model. Such a model is not ready until it has been given its bands.
   explicit LoadedModel(const Path& path);
+  /// The built-in model for these bands.
+  LoadedModel(const LoadedModel& unbound, std::span<const double> wavelengths_nm);
   LoadedModel(const LoadedModel&) = delete;
   LoadedModel& operator=(const LoadedModel&) = delete;
   ~LoadedModel() = default;
 
   [[nodiscard]] const std::string& file_text() const { return file_text_; }
+  [[nodiscard]] bool needs_bands() const { return !built_in_.empty(); }
   /// Null unless it is one.
   [[nodiscard]] const Classifier* classifier() const { return std::get_if<Classifier>(&model_); }
   /// Fails if it is a classifier.
@@ -31,6 +35,7 @@ class LoadedModel {
  private:
   void compile();
 
+  std::string built_in_;
   std::string file_text_;
   AnyModel model_;
   std::optional<RowPredictor> predictor_;
@@ -66,7 +71,7 @@ std::optional<NumericPredictions> predict_step(const LoadedModel& model, const F
                                                const Job& job);
 
 /// It writes its rasters, as the command does.
-Summary map_step(const Model& model, const Arguments& arguments, const Job& job);
+Summary map_step(const LoadedModel& model, const Arguments& arguments, const Job& job);
 
 TableResult grade_step(const TableSource& source, const Arguments& arguments, const Job& job);
 

@@ -21,7 +21,8 @@ struct MemberChoice {
 
 /// What a recipe chose and what it had to work around, for people. Prediction never reads it.
 struct Choices {
-  /// "blend", "anchored blend", "average", "EML-1" or "EML-2"; empty for a single learner.
+  /// "blend", "blend with prior", "anchored blend", "prior process", "world prior", "average", "EML-1" or "EML-2";
+  /// empty for a single learner.
   std::string combination;
   std::vector<MemberChoice> members;
   /// The top learner of a stack.

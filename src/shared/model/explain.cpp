@@ -17,6 +17,28 @@ std::string image_gain(double error, const Scores& interpolation) {
                      ratio < 0.95 ? "" : ", so the image added little or nothing");
 }
 
+std::string explain_evidence(const Validation& validation) {
+  if (validation.evidence == Evidence::published) {
+    const InputRange range = validation.range.value_or(InputRange());
+    if (std::isnan(validation.scores.log_error))
+      return fmt::format("The index is that of {}. It has no error, since it estimates nothing.", validation.source);
+    return fmt::format(
+        "The formula is that of {}, for values from {} to {}. Its error was measured on field spectra from other lakes "
+        "(GLORIA).",
+        validation.source, rounded(range.from), rounded(range.to));
+  }
+  if (validation.samples.empty())
+    return fmt::format(
+        "The model learned from field spectra of the world's lakes (GLORIA), and from no sample of this water. Its "
+        "error was measured on {} waters, each left out of the training.",
+        validation.groups);
+  return fmt::format(
+      "Cross-validation takes ten samples. The error is therefore what {} achieved on {} other waters (GLORIA), "
+      "adjusted "
+      "by how well these samples agree with their spectra.",
+      counted(validation.samples.size(), "sample"), validation.groups);
+}
+
 }  // namespace
 
 std::string label(const Target& target) {
@@ -42,7 +64,17 @@ std::string score_text(const Scores& scores, ScoreField field) {
   return field == &Scores::log_error ? fmt::format("{:.3f}", value) : rounded(value);
 }
 
+std::string error_text(const Scores& scores) {
+  if (std::isfinite(scores.mre)) return "a mean relative error of " + score_text(scores, &Scores::mre);
+  if (std::isfinite(scores.rmse)) return "an RMSE of " + score_text(scores, &Scores::rmse);
+  if (std::isfinite(scores.log_error))
+    return "a typical error of a factor of " + rounded(std::exp(scores.log_error), 2);
+  return "no stated error";
+}
+
 std::string submodel_title(const Model& model, const SubModel& submodel) {
+  if (!submodel.validation.is_cross_validated())
+    return submodel.validation.samples.empty() ? "Without samples" : "With too few samples to validate";
   if (submodel.anchored) return "On the sampled flights, anchored to their samples";
   if (&submodel != &model.new_flight) return "On the sampled flights";
   if (submodel.validation.tests_new_flight()) return "On a new flight";
@@ -50,6 +82,7 @@ std::string submodel_title(const Model& model, const SubModel& submodel) {
 }
 
 std::string explain_validation(const Validation& validation) {
+  if (!validation.is_cross_validated()) return explain_evidence(validation);
   const std::string folds =
       fmt::format("{} folds{}", validation.folds,
                   validation.repeats > 1 ? fmt::format(", drawn {} times", validation.repeats) : "");
@@ -77,6 +110,13 @@ std::string explain_validation(const Validation& validation) {
 }
 
 std::string explain_verdict(const Validation& validation) {
+  if (!validation.is_cross_validated()) {
+    if (std::isnan(validation.scores.shifted_error))
+      return "This is an optical pattern. It shows where the water differs, and is no measurement of anything in it.";
+    return "The estimates show the pattern and the rough level. Their error was not measured on this water, so they "
+           "set "
+           "no grade.";
+  }
   const double error = validation.scores.shifted_error;
   const bool has_skill = validation.verdict != Verdict::no_skill;
   std::string text = fmt::format(
@@ -92,11 +132,15 @@ std::string explain_verdict(const Validation& validation) {
   } else if (validation.verdict == Verdict::weak) {
     text += " But its errors are still large.";
   }
+  for (const auto& [name, scores] : validation.built_in_baselines) {
+    if (scores.shifted_error < error) text += fmt::format(" With no samples, {} had a lower error.", name);
+  }
   if (validation.ratio_baseline.shifted_error < error) text += " A single band or ratio had a lower error.";
   return validation.interpolation_baseline ? text + " " + image_gain(error, *validation.interpolation_baseline) : text;
 }
 
 std::string explain_outliers(const Model& model) {
+  if (!model.new_flight.validation.is_cross_validated()) return "";
   const double shift = model.target.shift;
   const auto miss = [&](const HeldOutSample& sample) {
     return std::abs(std::log((sample.predicted + shift) / (sample.observed + shift)));
@@ -120,13 +164,19 @@ std::string explain_outliers(const Model& model) {
 std::string interval_text(const Validation& validation, const Target& target) {
   const double factor = validation.interval_factor;
   if (target.shift == 0) return fmt::format("÷ {0:.2f} to × {0:.2f}", factor);
+  if (validation.samples.empty()) return "none";
   std::vector<double> estimates;
-  for (const HeldOutSample& sample : validation.samples) estimates.push_back(sample.predicted);
+  for (const HeldOutSample& sample : validation.samples)
+    estimates.push_back(validation.is_cross_validated() ? sample.predicted : sample.observed);
   const double middle = quantile(estimates, 0.5);
   return fmt::format("± {} at {}", rounded((middle + target.shift) * (factor - 1 / factor) / 2, 2), rounded(middle, 2));
 }
 
 std::string explain_interval(const Validation& validation, const Target& target) {
+  if (validation.error_sizes.empty() && !validation.is_cross_validated()) return "It has no interval.";
+  if (!validation.is_cross_validated())
+    return fmt::format("The {0:.0f}% interval is the estimate {1}. On other waters it held {0:.0f}% of the samples.",
+                       100 * interval_level, interval_text(validation, target));
   // With fewer, the half-width is the largest error that was seen.
   constexpr std::size_t enough_samples = 19;
   return fmt::format(
@@ -142,8 +192,13 @@ std::string explain_combination(const Choices& choices) {
   if (choices.combination == "blend")
     return "the mean of a Gaussian process on the spectrum's shape, another on searched formulas, and extra trees on "
            "both";
+  if (choices.combination == "blend with prior")
+    return "a weighted mean of a Gaussian process about the world prior, two on the samples alone, and extra trees";
+  if (choices.combination == "prior process")
+    return "a Gaussian process whose constants were learned on the world's lakes";
+  if (choices.combination == "world prior") return "the mean of small neural networks";
   if (choices.combination == "anchored blend")
-    return "a weighted mean of interpolation and Gaussian processes on spectrum, flight and position";
+    return "a weighted mean of interpolation, Gaussian processes on spectrum, flight and position, and extra trees";
   std::vector<std::string> names;
   for (const MemberChoice& member : choices.members) names.push_back(member.learner);
   if (!choices.top.empty()) return fmt::format("{}: {} on {}", choices.combination, choices.top, join(names));

@@ -20,6 +20,9 @@ std::string list_flights(const Model& model);
 /// One score, to the precision that it deserves.
 std::string score_text(const Scores& scores, ScoreField field);
 
+/// "a mean relative error of 12.5%", or whichever score there is.
+std::string error_text(const Scores& scores);
+
 /// Which flights one of a model's uses is for: "On a new flight".
 std::string submodel_title(const Model& model, const SubModel& submodel);
 

@@ -59,11 +59,25 @@ void from_2(JsonIn& json) {
     preparation["steps"] = preparation.at("steps").get<std::string>() + ";lighting=keep";
 }
 
+void from_3(JsonIn& json) {
+  if (json.contains("classes")) return;
+  for (const char* submodel : {"general", "sampled"}) {
+    if (json.at(submodel).is_null()) continue;
+    json[submodel]
+        .at("validation")
+        .update({{"evidence", "cross_validated"},
+                 {"range", nullptr},
+                 {"source", ""},
+                 {"built_in_baselines", JsonIn::array()}});
+  }
+}
+
 }  // namespace
 
 void migrate(JsonIn& json, std::uint32_t version) {
   if (version < 2) from_1(json);
   if (version < 3) from_2(json);
+  if (version < 4) from_3(json);
 }
 
 }  // namespace limno

@@ -28,6 +28,7 @@ void note_ranges(std::vector<Input>& inputs, const Matrix& rows) {
 }
 
 InputRange sampled_range(const Model& model) {
+  if (const auto range = model.new_flight.validation.range) return *range;
   const auto [lowest, highest] = std::ranges::minmax(model.new_flight.validation.samples, {}, &HeldOutSample::observed);
   return {.from = static_cast<float>(lowest.observed), .to = static_cast<float>(highest.observed)};
 }

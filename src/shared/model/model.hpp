@@ -121,12 +121,6 @@ struct Model {
   [[nodiscard]] const SubModel& model_for_sampled_flights() const { return sampled ? *sampled : new_flight; }
 };
 
-/// The values of an input for which the samples can vouch.
-struct InputRange {
-  float from = 0;
-  float to = 0;
-  [[nodiscard]] bool contains(float value) const { return value >= from && value <= to; }
-};
 InputRange trusted_range(const Input& input);
 
 /// The same for a classifier, whose classes change within a far smaller step.
@@ -135,7 +129,7 @@ InputRange trusted_class_range(const Input& input);
 /// Sets the range of each input from its column of `rows`.
 void note_ranges(std::vector<Input>& inputs, const Matrix& rows);
 
-/// The lowest and highest sample.
+/// The lowest and highest sample, or without cross-validation, the values that the evidence covers.
 InputRange sampled_range(const Model& model);
 
 /// One number for a sample's inputs, by which the image that they came from is recognised: Σ (i + 1) × input i.

@@ -11,7 +11,7 @@
 
 namespace limno {
 
-inline constexpr int model_format_version = 3;
+inline constexpr int model_format_version = 4;
 
 inline constexpr std::uintmax_t max_model_mb = 500;
 

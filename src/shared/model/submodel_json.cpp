@@ -16,9 +16,11 @@ JsonOut store_scores(const Scores& scores) {
   return json;
 }
 
+double number_or_nan(const JsonIn& json) { return read_optional<double>(json).value_or(NAN); }
+
 Scores read_scores(const JsonIn& json) {
-  Scores scores{.shifted_error = json.at("shifted_error")};
-  for (const auto& [name, field] : score_fields) scores.*field = read_optional<double>(json.at(name)).value_or(NAN);
+  Scores scores{.shifted_error = number_or_nan(json.at("shifted_error"))};
+  for (const auto& [name, field] : score_fields) scores.*field = number_or_nan(json.at(name));
   return scores;
 }
 
@@ -27,7 +29,14 @@ std::optional<Scores> read_baseline(const JsonIn& json) {
 }
 
 JsonOut write_validation(const Validation& validation) {
+  const auto ends = [](InputRange range) { return write_floats(std::array{range.from, range.to}); };
+  const auto named = [](const auto& baseline) {
+    return JsonOut::array({baseline.first, store_scores(baseline.second)});
+  };
   return {{"verdict", verdict_name(validation.verdict)},
+          {"evidence", evidence_name(validation.evidence)},
+          {"range", or_null(validation.range.transform(ends))},
+          {"source", validation.source},
           {"withheld", cv_scheme_names.at(static_cast<std::size_t>(validation.scheme))},
           {"group", validation.group},
           {"groups", validation.groups},
@@ -41,18 +50,21 @@ JsonOut write_validation(const Validation& validation) {
           {"ratio_baseline", store_scores(validation.ratio_baseline)},
           {"flight_baseline", or_null(validation.flight_baseline.transform(store_scores))},
           {"interpolation_baseline", or_null(validation.interpolation_baseline.transform(store_scores))},
+          {"built_in_baselines", list_of(validation.built_in_baselines, named)},
           {"best_ratio", validation.best_ratio},
           {"error_sizes", write_floats(validation.error_sizes)}};
 }
 
 Validation read_validation(const JsonIn& json, const JsonIn& samples) {
-  Validation validation{.scheme = read_choice<CvScheme>(json.at("withheld"), cv_scheme_names),
+  Validation validation{.evidence = read_choice<Evidence>(json.at("evidence"), evidence_names),
+                        .source = json.at("source"),
+                        .scheme = read_choice<CvScheme>(json.at("withheld"), cv_scheme_names),
                         .group = json.at("group"),
                         .groups = read_index(json.at("groups")),
                         .folds = read_index(json.at("folds")),
                         .repeats = read_index(json.at("repeats")),
                         .scores = read_scores(json.at("scores")),
-                        .coverage = json.at("coverage"),
+                        .coverage = number_or_nan(json.at("coverage")),
                         .interval_factor = json.at("interval_factor"),
                         .error_sizes = read_floats(json.at("error_sizes")),
                         .mean_baseline = read_scores(json.at("mean_baseline")),
@@ -65,9 +77,13 @@ Validation read_validation(const JsonIn& json, const JsonIn& samples) {
     validation.spacings = {.held_out_m = spacings.at("held_out_m"), .water_m = spacings.at("water_m")};
   for (const JsonIn& sample : read_array(samples)) {
     validation.samples.push_back(
-        {.id = sample.at("id"), .observed = sample.at("observed"), .predicted = sample.at("held_out")});
+        {.id = sample.at("id"), .observed = sample.at("observed"), .predicted = number_or_nan(sample.at("held_out"))});
   }
-  if (validation.samples.empty()) fail(Code::damaged_file, "it has no samples");
+  if (const JsonIn& range = json.at("range"); !range.is_null())
+    validation.range = {.from = read_float(range.at(0)), .to = read_float(range.at(1))};
+  for (const JsonIn& baseline : read_array(json.at("built_in_baselines")))
+    validation.built_in_baselines.emplace_back(baseline.at(0), read_scores(baseline.at(1)));
+  if (validation.samples.empty() && !validation.range) fail(Code::damaged_file, "it has no samples");
   if (!std::ranges::is_sorted(validation.error_sizes)) fail(Code::damaged_file, "its error sizes are out of order");
   return validation;
 }

@@ -5,11 +5,25 @@
 
 namespace limno {
 
+Validation unvalidated(Evidence evidence, double log_error, InputRange range) {
+  Validation validation{.evidence = evidence,
+                        .range = range,
+                        .scores = no_scores,
+                        .coverage = NAN,
+                        .mean_baseline = no_scores,
+                        .ratio_baseline = no_scores,
+                        .verdict = Verdict::indicative};
+  validation.scores.log_error = validation.scores.shifted_error = log_error;
+  return validation;
+}
+
 std::vector<std::pair<std::string, Scores>> baselines(const Validation& validation) {
+  if (!validation.is_cross_validated()) return {};
   std::vector<std::pair<std::string, Scores>> named{{"best band or ratio", validation.ratio_baseline}};
   if (validation.interpolation_baseline)
     named.emplace_back("interpolation, with no image", *validation.interpolation_baseline);
   if (validation.flight_baseline) named.emplace_back("each flight's mean", *validation.flight_baseline);
+  named.append_range(validation.built_in_baselines);
   named.emplace_back("the samples' mean", validation.mean_baseline);
   return named;
 }
@@ -17,6 +31,8 @@ std::vector<std::pair<std::string, Scores>> baselines(const Validation& validati
 double exceedance(const Validation& validation, double shift, bool is_never_negative, double limit, double estimate,
                   double upper) {
   if (std::isnan(estimate)) return estimate;
+  // An index has no errors.
+  if (validation.error_sizes.empty()) return estimate > limit ? 1 : 0;
   if (limit < 0 && is_never_negative) return 1;
   const auto above_estimate = [&](double value) { return std::log(std::max(value + shift, 0.0) / (estimate + shift)); };
   return chance_above(validation, above_estimate(limit) / std::max(above_estimate(upper), 1e-9));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,9 +30,24 @@ inline constexpr auto score_fields =
                                                        {"mre", &Scores::mre},
                                                        {"log_error", &Scores::log_error}});
 
-enum class Verdict { usable, weak, no_skill };
-inline constexpr std::array<std::string_view, 3> verdict_names{"usable", "weak", "no_skill"};
+/// An `indicative` model's error was not measured on this water.
+enum class Verdict { usable, weak, no_skill, indicative };
+inline constexpr std::array<std::string_view, 4> verdict_names{"usable", "weak", "no_skill", "indicative"};
 inline std::string_view verdict_name(Verdict verdict) { return verdict_names.at(static_cast<std::size_t>(verdict)); }
+
+/// Where a model's errors come from.
+enum class Evidence { cross_validated, other_lakes, published };
+inline constexpr std::array<std::string_view, 3> evidence_names{"cross_validated", "other_lakes", "published"};
+inline std::string_view evidence_name(Evidence evidence) {
+  return evidence_names.at(static_cast<std::size_t>(evidence));
+}
+
+/// The values of an input, or of a target, for which the evidence can vouch.
+struct InputRange {
+  float from = 0;
+  float to = 0;
+  [[nodiscard]] bool contains(float value) const { return value >= from && value <= to; }
+};
 
 /// What was held out, and so which question the errors answer.
 enum class CvScheme {
@@ -66,10 +82,15 @@ inline constexpr double interval_level = 0.9;
 inline constexpr double usable_error_ratio = 0.8;
 
 struct Validation {
+  /// Without cross-validation, the only score is the log error, and the samples have no predictions.
+  Evidence evidence = Evidence::cross_validated;
+  /// The values that such other evidence covers, and the publication, if there is one.
+  std::optional<InputRange> range;
+  std::string source;
   CvScheme scheme = CvScheme::samples;
   /// The column whose values were held out whole, or empty.
   std::string group;
-  /// How many groups, or distinct samples, the folds were made of.
+  /// How many groups, or distinct samples, the folds were made of; or on how many other lakes the errors were measured.
   std::size_t groups = 0;
   std::size_t folds = 0;
   std::size_t repeats = 0;
@@ -88,11 +109,14 @@ struct Validation {
   std::optional<Scores> flight_baseline;
   /// Kriging of each flight's samples with no image, where places were held out.
   std::optional<Scores> interpolation_baseline;
+  /// The world prior and the published formulas for this target, as they are, each under its name as a model.
+  std::vector<std::pair<std::string, Scores>> built_in_baselines;
   /// What the ratio baseline picks when given every row; each fold picks its own.
   std::string best_ratio;
   Verdict verdict = Verdict::no_skill;
   std::vector<HeldOutSample> samples;
 
+  [[nodiscard]] bool is_cross_validated() const { return evidence == Evidence::cross_validated; }
   [[nodiscard]] bool tests_new_flight() const {
     return scheme == CvScheme::flights || scheme == CvScheme::close_flights;
   }
@@ -107,6 +131,11 @@ struct Validation {
     return flight_baseline && 0.95 * flight_baseline->shifted_error <= scores.shifted_error;
   }
 };
+
+inline constexpr Scores no_scores{NAN, NAN, NAN, NAN, NAN, NAN};
+
+/// For an `indicative` model.
+Validation unvalidated(Evidence evidence, double log_error, InputRange range);
 
 /// The baselines in the order in which they are shown, each with its name.
 std::vector<std::pair<std::string, Scores>> baselines(const Validation& validation);

@@ -16,9 +16,9 @@ void work_on_whole(const TableSource& source, const TableOptions& options, const
   work(table)();
 }
 
-}  // namespace
+enum class Extent { first_part, whole };
 
-void for_each_part(const TableSource& source, const TableOptions& options,
+void work_on_parts(const TableSource& source, const TableOptions& options, Extent extent,
                    const std::function<InOrder(Table& part)>& work, const Progress& progress, std::size_t part_bytes) {
   if (!std::holds_alternative<Path>(source)) {
     work_on_whole(source, options, work);
@@ -44,6 +44,7 @@ void for_each_part(const TableSource& source, const TableOptions& options,
   }
   const std::vector<DecimalMark> first_marks = first.decimals;
   work(first)();
+  if (extent == Extent::first_part) return;
   first = {};
 
   for (auto blocks = text.next(parts_at_once()); !blocks.empty(); blocks = text.next(parts_at_once())) {
@@ -60,6 +61,23 @@ void for_each_part(const TableSource& source, const TableOptions& options,
     for (const InOrder& step : rest) step();
     progress(text.done());
   }
+}
+
+}  // namespace
+
+void for_each_part(const TableSource& source, const TableOptions& options,
+                   const std::function<InOrder(Table& part)>& work, const Progress& progress, std::size_t part_bytes) {
+  work_on_parts(source, options, Extent::whole, work, progress, part_bytes);
+}
+
+Table first_part(const TableSource& source, const TableOptions& options) {
+  Table first;
+  const auto keep = [&](Table& part) -> InOrder {
+    first = std::move(part);
+    return [] {};
+  };
+  work_on_parts(source, options, Extent::first_part, keep, ignore_progress, usual_part_bytes);
+  return first;
 }
 
 void RowWarnings::add(const Message& warning) {

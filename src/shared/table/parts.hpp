@@ -19,6 +19,9 @@ void for_each_part(const TableSource& source, const TableOptions& options,
                    const std::function<InOrder(Table& part)>& work, const Progress& progress = ignore_progress,
                    std::size_t part_bytes = usual_part_bytes);
 
+/// The first of those parts.
+Table first_part(const TableSource& source, const TableOptions& options);
+
 /// Passes on the first few warnings about a long table's rows, and counts the rest.
 class RowWarnings {
  public:

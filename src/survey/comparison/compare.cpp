@@ -23,6 +23,7 @@ Steps steps_to_describe(const std::vector<Candidate>& candidates) {
 TrainingData read_target(const Table& table, const Columns& columns, const std::string& target, FitOptions fit,
                          const Job& job) {
   fit.target = target;
+  fit.must_validate = true;
   columns.require_plausible(columns.require(target, "use as the target"));
   TableSamples samples = samples_from_table(table, columns, fit, job);
   if (samples.data.target.shift != 0) {

@@ -13,6 +13,7 @@
 #include "report/figures.hpp"
 #include "report/page.hpp"
 #include "report/svg.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -152,6 +153,13 @@ Json target_entry(const ComparedTarget& target) {
   return entry;
 }
 
+/// The built-in baselines differ from one target to the next.
+std::vector<CandidateScores> rows_of_every_target(const Comparison& comparison) {
+  std::vector<CandidateScores> rows = comparison.results;
+  std::erase_if(rows, [](const CandidateScores& row) { return is_built_in(row.name); });
+  return rows;
+}
+
 /// Each row's errors, pooled over the optically active targets and over the inactive ones.
 Json activity_entry(std::span<const ComparedTarget> targets) {
   Json entry{{"kinds", Json::array()}, {"rows", Json::array()}};
@@ -165,11 +173,12 @@ Json activity_entry(std::span<const ComparedTarget> targets) {
     }
     if (kind.empty()) continue;
     entry["kinds"].push_back(fmt::format("Optically {}: {}", active ? "active" : "inactive", join(names)));
-    for (std::size_t row = 0; row < kind.front()->results.size(); ++row) {
+    const std::vector<CandidateScores> shared = rows_of_every_target(*kind.front());
+    for (std::size_t row = 0; row < shared.size(); ++row) {
       RelativeErrorCounts counts{};
       std::vector<std::string> errors;
       for (const Comparison* comparison : kind) {
-        const CandidateScores& candidate = comparison->results[row];
+        const CandidateScores candidate = rows_of_every_target(*comparison)[row];
         std::ranges::transform(counts, candidate.relative_errors, counts.begin(), std::plus());
         if (candidate.failure.empty()) {
           errors.push_back(score_text(candidate.held_out, &Scores::mre));
@@ -178,8 +187,8 @@ Json activity_entry(std::span<const ComparedTarget> targets) {
         }
       }
       Json& line = entry["rows"][row];
-      line["family"] = kind.front()->results[row].family;
-      line["name"] = kind.front()->results[row].name;
+      line["family"] = shared[row].family;
+      line["name"] = shared[row].name;
       for (const Json& cell : relative_error_cells(counts)) line["cells"].push_back(cell);
       line["cells"].push_back(join(errors));
     }

@@ -8,6 +8,7 @@
 #include "findings/overview_files.hpp"
 #include "findings/unseen_water.hpp"
 #include "geo/features.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -38,6 +39,13 @@ double usual_variation(const SurveyTarget& target, const SurveyResults& survey) 
   for (const SurveyMap& map : target.maps)
     variations.push_back(variation_of(load_overview(map, survey.flights[map.flight]), target.model.target));
   return variations.empty() ? 0 : quantile(variations, 0.5);
+}
+
+/// With no samples, most of a map's error is one factor on the whole water, which hides no hot spot.
+double local_share_of(const Model& model, const SurveyMap& map) {
+  // The error about each water's own mean is about this share of the whole, on GLORIA.
+  constexpr double without_samples = 0.4;
+  return is_built_in(model.recipe) && map.correction.samples == 0 ? without_samples : 1;
 }
 
 /// Adds a flight's samples, once for each cell. Earlier ones keep their colour, but are not on this flight.
@@ -73,14 +81,14 @@ void add_hot_spots(std::span<const TargetOverview> maps, std::size_t flight, con
   }
 }
 
-/// Checks a map against measurements, and returns whether it may set a grade.
+/// Checks a map against measurements, and returns whether its pattern may be believed.
 bool add_checks(const SurveyResults& survey, std::size_t target, const SurveyMap& map, const MapOverview& overview,
                 Findings& findings) {
   const std::vector<SpotCheck> checks = check_map(survey, target, map.flight, overview);
   findings.checks.append_range(checks);
   const std::optional<Contradiction> contradiction = find_contradiction(checks);
   if (contradiction) findings.contradictions.push_back(*contradiction);
-  return !contradiction && map.verdict != Verdict::no_skill;
+  return !contradiction && map.verdict != Verdict::no_skill && !is_index(survey.targets[target].model);
 }
 
 /// `flags` are those of the newest flight that has a map, and are empty if none has.
@@ -111,13 +119,17 @@ Findings findings_of(const SurveyResults& survey) {
     if (loaded.maps.empty()) continue;
     const ZoneMasks masks = zones.masks_on(flight.cells);
     std::vector<TargetOverview> trusted;
+    std::vector<TargetOverview> for_grade;
     for (const auto& [target, overview] : loaded.maps) {
       const SurveyMap& map = *survey.targets[target].map_of(f);
       const bool is_trusted = add_checks(survey, target, map, overview, findings);
       series.add(target, map, overview, is_trusted && map.tested, masks);
-      if (is_trusted) trusted.push_back({survey.targets[target].model.target, &overview, variations[target]});
+      if (!is_trusted) continue;
+      trusted.push_back({survey.targets[target].model.target, &overview, variations[target],
+                         local_share_of(survey.targets[target].model, map)});
+      if (map.verdict != Verdict::indicative) for_grade.push_back(trusted.back());
     }
-    findings.grades[f] = grade_flight(trusted, flight.cells, survey.standard);
+    findings.grades[f] = grade_flight(for_grade, flight.cells, survey.standard);
 
     add_hot_spots(trusted, f, flight.cells, loaded.reflectance, findings);
     add_known_samples(survey, f, loaded, samples);

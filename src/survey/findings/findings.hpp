@@ -10,11 +10,6 @@
 
 namespace limno {
 
-struct PlacedSite {
-  NextSite site;
-  Point degrees;
-};
-
 struct Findings {
   /// By flight.
   std::vector<FlightGrade> grades;

@@ -51,7 +51,8 @@ class AnomalyScore {
     const double value = badness(overview.estimate[cell]);
     const std::vector<float>& better_ends = sign_ > 0 ? overview.lower : overview.upper;
     constexpr double least_divisor = 1e-9;
-    const double score = (value - median_) / std::max(least_divisor, allowance_ + value - badness(better_ends[cell]));
+    const double error = map_->local_share * (value - badness(better_ends[cell]));
+    const double score = (value - median_) / std::max(least_divisor, allowance_ + error);
     return is_beyond(cell) ? std::max(score, beyond_strength) : score;
   }
 

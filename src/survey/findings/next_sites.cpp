@@ -89,6 +89,8 @@ class Covariance {
     }
   }
 
+  [[nodiscard]] double variance(std::size_t point) const { return rows_[point][point]; }
+
   /// What observing a point would take from the summed variance of the candidates.
   [[nodiscard]] double gain(std::size_t point) const {
     const std::span<const double> row = std::span(rows_[point]).first(candidates_);
@@ -126,19 +128,23 @@ std::vector<NextSite> propose_sites(std::span<const Flags> flags, const Grid& ce
   Covariance covariance(points, candidates);
   for (std::size_t point = candidates; point < points.size(); ++point) covariance.observe(point);
 
-  const auto site_at = [&](std::size_t point) {
+  const auto is_unlike = [&](std::size_t point) {
     const Point cell = points[point].cell.value_or(Point());
-    const Flags own = flags[cells.whole().index(static_cast<int>(cell.x), static_cast<int>(cell.y))];
-    return NextSite{.cell = cell, .is_unlike_samples = (own & flag::beyond_samples) != 0};
+    return (flags[cells.whole().index(static_cast<int>(cell.x), static_cast<int>(cell.y))] & flag::beyond_samples) != 0;
   };
   Rows open = all_rows(candidates);
   std::vector<NextSite> sites;
   while (sites.size() < count && !open.empty()) {
+    const bool seeks_extreme = samples.empty() && sites.size() % 2 == 1;
     // Water that has no value at all gets the first site.
     const std::size_t best = std::ranges::max(open, {}, [&](std::size_t point) {
-      return std::pair(sites.empty() && site_at(point).is_unlike_samples, covariance.gain(point));
+      return std::pair(sites.empty() && is_unlike(point),
+                       seeks_extreme ? covariance.variance(point) : covariance.gain(point));
     });
-    sites.push_back(site_at(best));
+    NextSite& site = sites.emplace_back(points[best].cell.value_or(Point()));
+    if (samples.empty())
+      site.reason = seeks_extreme ? NextSite::Reason::extreme_colour : NextSite::Reason::typical_colour;
+    if (is_unlike(best)) site.reason = NextSite::Reason::unlike_samples;
     covariance.observe(best);
     std::erase(open, best);
   }

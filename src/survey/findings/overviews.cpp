@@ -4,6 +4,15 @@
 
 namespace limno {
 
+std::vector<BandInfo> colour_bands(const Image& image) {
+  const std::vector<BandInfo> all = image.spectral_bands();
+  std::vector<BandInfo> bands;
+  for (const double nm : colour::wavelengths_nm)
+    bands.push_back(
+        std::ranges::min(all, {}, [&](const BandInfo& band) { return std::abs(band.wavelength_nm.value_or(0) - nm); }));
+  return bands;
+}
+
 std::optional<std::array<double, 5>> water_colour(const Matrix& reflectance, std::span<const Flags> flags, Window whole,
                                                   Pixel cell) {
   // This is a majority of the nine.

@@ -7,6 +7,7 @@
 #include "core/matrix.hpp"
 #include "mapping/map_overview.hpp"
 #include "model/model.hpp"
+#include "raster/image.hpp"
 #include "raster/overview_grid.hpp"
 
 // Findings are drawn from a flight's OverviewGrid, a sample of its pixels that is small enough to hold whole.
@@ -18,6 +19,8 @@ struct TargetOverview {
   const MapOverview* overview = nullptr;
   /// The usual deviation of the parameter's logarithm across a flight.
   double variation = 0;
+  /// The share of the interval that differs from place to place, and does not shift the whole flight alike.
+  double local_share = 1;
 };
 
 /// The scale on which a model's errors are even.
@@ -33,6 +36,9 @@ inline constexpr std::size_t green = 1;
 inline constexpr std::size_t red = 2;
 inline constexpr std::array<double, 5> wavelengths_nm{475, 560, 660, 720, 840};
 }  // namespace colour
+
+/// An image's band for each of those columns.
+std::vector<BandInfo> colour_bands(const Image& image);
 
 /// Each column's mean over the valid water among the nine cells around one, or nothing if there are under five.
 std::optional<std::array<double, 5>> water_colour(const Matrix& reflectance, std::span<const Flags> flags, Window whole,

@@ -41,7 +41,9 @@ struct Observation {
   std::string name;
   Point degrees;
   double value = 0;
-  /// The model learned from it.
+  /// It has a spectrum, so a model could learn from it.
+  bool is_matched = false;
+  /// The model learned from it, or it corrected the map.
   bool is_sample = false;
   bool is_buoy = false;
 };

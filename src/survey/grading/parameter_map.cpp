@@ -42,6 +42,10 @@ ParameterMap::ParameterMap(const Path& path) : file_(path, {}), grid_(Image(path
   if (bands.size() != 1 || bands.front().wavelength_nm)
     fail_at(Code::wrong_file, file_.name(),
             "this is not a map of one parameter. Give the estimates that limno map wrote, such as chla.tif");
+  if (file_.metadata("VERDICT") == "indicative")
+    fail_at(Code::untested, file_.name(),
+            "the map is indicative: its error was not measured on this water, so it can set no grade. That takes a "
+            "model from at least ten samples");
   const std::string& description = bands.front().description;
   const Header header = read_header(description.empty() ? last_word(path) : description);
   if (header.role == Role::parameter) {

@@ -220,6 +220,10 @@ float GaussianProcess::bias() const {
   return static_cast<float>(std::accumulate(weights_.begin(), weights_.end(), 0.0));
 }
 
+double GaussianProcess::misfit(std::span<const double> y) const {
+  return std::inner_product(weights_.begin(), weights_.end(), y.begin(), 0.0);
+}
+
 Kernel GaussianProcess::kernel(std::size_t covariance) const {
   const Covariance& one = covariances_[covariance];
   Kernel kernel{.kernel_type = one.kind == Kind::matern ? KernelType::matern : KernelType::exponential,

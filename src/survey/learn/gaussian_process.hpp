@@ -55,6 +55,8 @@ class GaussianProcess {
 
   [[nodiscard]] const Covariance& covariance(std::size_t index) const { return covariances_[index]; }
 
+  /// yᵀ K⁻¹ y, for the `y` that it was given, which must have at most `max_centres` rows.
+  [[nodiscard]] double misfit(std::span<const double> y) const;
   /// The mean squared leave-one-out error on the tuning rows.
   [[nodiscard]] double left_out_error() const { return left_out_error_; }
   /// The same, leaving out all the rows of a part at once.

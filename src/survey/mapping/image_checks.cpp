@@ -26,6 +26,14 @@ std::string compare_with_samples(const Model& model, const PixelStatistics& pixe
   return worst;
 }
 
+std::string how_unlike(const Model& model, const PixelStatistics& pixels) {
+  const Evidence evidence = model.new_flight.validation.evidence;
+  if (evidence == Evidence::published)
+    return fmt::format("outside the formula's range of {} to {}", sampled_range(model).from, sampled_range(model).to);
+  return fmt::format("unlike any sample{}: {}", evidence == Evidence::other_lakes ? " of the world's lakes" : "",
+                     compare_with_samples(model, pixels));
+}
+
 Text cause_or(const std::optional<Text>& cause, const Text& otherwise) {
   if (!cause) return otherwise;
   return phrase("The likely cause: {}", *cause);
@@ -70,9 +78,8 @@ std::optional<Message> check_image_plausible(const Model& model, const PixelStat
         cause_or(find_cause(water / (water + rest)),
                  phrase("No wrong scale, offset or swap of two bands explains it; check the calibration"));
     const bool is_most = beyond_share > share_to_refuse;
-    const Message unlike =
-        message_at(Code::unlike_samples, image, "{} of the water ({:.0f}%) is unlike any sample: {}. {}",
-                   is_most ? "most" : "much", 100 * beyond_share, compare_with_samples(model, pixels), cause);
+    const Message unlike = message_at(Code::unlike_samples, image, "{} of the water ({:.0f}%) is {}. {}",
+                                      is_most ? "most" : "much", 100 * beyond_share, how_unlike(model, pixels), cause);
     const char* scum = pixels.count(flag::scum) > 0 ? " It also has scum." : "";
     if (is_most && !extrapolate)
       return unlike.followed_by(

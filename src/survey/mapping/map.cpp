@@ -71,8 +71,11 @@ std::expected<MapResult, Message> map_image(const Model& model, const MapOptions
                                             const Path& name, const Job& job) {
   const MapFiles files(name);
   files.stage_in(staging, options.limit.has_value());
-  const MapTask task{
-      .model = &model, .limit = options.limit, .files = MapFiles(staging.scratch(name)), .warn = job.warn};
+  const MapTask task{.model = &model,
+                     .limit = options.limit,
+                     .samples = options.samples,
+                     .files = MapFiles(staging.scratch(name)),
+                     .warn = job.warn};
   auto result = std::move(map_together({&task, 1}, options, job.begin("Mapping " + model.target.name)).front());
   if (result) {
     result->files = files;

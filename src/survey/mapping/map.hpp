@@ -22,6 +22,12 @@ enum class FlightMatch {
   by_spectra
 };
 
+/// In the model's unit.
+struct LabValue {
+  Point degrees;
+  double value = 0;
+};
+
 struct MapOptions {
   Path image;
   ImageOptions image_options;
@@ -31,6 +37,8 @@ struct MapOptions {
   FlightMatch flight_match = FlightMatch::to_be_checked;
   /// Also map the chance of a value above it.
   std::optional<double> limit;
+  /// Samples of this flight that the model has not learned from. They correct its map.
+  std::vector<LabValue> samples;
   /// These override the preprocessing that the model records.
   PreprocessingChanges preprocessing;
   /// Give values to water that is unlike any sample.
@@ -75,6 +83,7 @@ std::expected<MapResult, Message> map_image(const Model& model, const MapOptions
 struct MapTask {
   const Model* model = nullptr;
   std::optional<double> limit;
+  std::vector<LabValue> samples;
   /// Where to write.
   MapFiles files;
   std::function<void(const Message&)> warn;
@@ -82,7 +91,7 @@ struct MapTask {
 
 /// Whether two models see an image alike, so that one reading of it serves both.
 bool can_map_together(const Model& one, const Model& other);
-/// As `map_image`, for each of several such models. The limit in `options` is not used.
+/// As `map_image`, for each of several such models. The limit and the samples in `options` are not used.
 std::vector<std::expected<MapResult, Message>> map_together(std::span<const MapTask> tasks, const MapOptions& options,
                                                             const Progress& progress);
 

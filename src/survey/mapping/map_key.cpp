@@ -30,7 +30,11 @@ std::string scene_key(const Image& image, const ImageOptions& options, const Out
 
 std::string map_key(const std::string& scene, const std::string& model_file, const Preprocessing& preprocessing,
                     const MapOptions& options) {
-  return fmt::format("limno {}\n{}preprocessing {} {} {}\nflight {} {}\nlimit {}\nextrapolate {}\nforce {}\n{}",
+  std::string samples;
+  for (const LabValue& one : options.samples)
+    samples += fmt::format("sample {} {} {}\n", one.degrees.x, one.degrees.y, one.value);
+  return samples +
+         fmt::format("limno {}\n{}preprocessing {} {} {}\nflight {} {}\nlimit {}\nextrapolate {}\nforce {}\n{}",
                      version(), scene, preprocessing.radius_m, preprocessing.ndwi_min.value_or(NAN),
                      steps_text(preprocessing), std::to_underlying(options.flight_match), options.flight,
                      options.limit.value_or(NAN), options.extrapolate, options.force, model_file);

@@ -43,7 +43,11 @@ PartNumber parse_part(const std::string& text) {
 /// What a part and the joining have in common.
 struct SharedMap {
   SharedMap(const Model& model, const MapOptions& options, const Path& estimate, const Job& job)
-      : task{.model = &model, .limit = options.limit, .files = MapFiles(estimate), .warn = job.warn},
+      : task{.model = &model,
+             .limit = options.limit,
+             .samples = options.samples,
+             .files = MapFiles(estimate),
+             .warn = job.warn},
         input(model, options, task.warn),
         writer(task, options, input, or_fail(select_model_with_skill(task, options, input))),
         key(sha256(map_key(scene_key(input.scene.image(), options.image_options, input.scene.outline()), to_json(model),

@@ -12,6 +12,12 @@ namespace limno {
 
 inline constexpr std::string_view other_water_verdict = "untested";
 
+/// What the samples of a new flight did to an earlier model's map.
+struct SampleCorrection {
+  std::size_t samples = 0;
+  double factor = 1;
+};
+
 /// The figures of one map. They are plain bytes, so that a cache can keep them.
 struct MapSummary {
   /// The model learned from the samples of this flight.
@@ -23,6 +29,7 @@ struct MapSummary {
   bool is_other_water = false;
   Verdict verdict = Verdict::no_skill;
   Scores scores;
+  SampleCorrection correction;
   /// Pixels whose chance of being above the limit is over a half, and over 90%.
   std::size_t likely_above = 0;
   std::size_t very_likely_above = 0;

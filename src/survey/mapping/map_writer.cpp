@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "mapping/image_checks.hpp"
+#include "mapping/sample_correction.hpp"
 #include "mapping/scale_diagnosis.hpp"
 #include "matchup/levelling.hpp"
 #include "model/explain.hpp"
@@ -16,6 +17,7 @@
 #include "samples/sample_location.hpp"
 #include "spectra/bands.hpp"
 #include "vocabulary/parameters.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -54,7 +56,7 @@ std::string sampled_flight_label(const Model& model, const ModelSelection& selec
 }
 
 Scores scores_of(const ModelSelection& selection) {
-  return selection.is_other_water ? Scores{NAN, NAN, NAN, NAN, NAN, NAN} : selection.submodel->validation.scores;
+  return selection.is_other_water ? no_scores : selection.submodel->validation.scores;
 }
 
 Metadata provenance(const Model& model, const MapOptions& options, const ModelSelection& selection,
@@ -70,6 +72,8 @@ Metadata provenance(const Model& model, const MapOptions& options, const ModelSe
           {"ANCHORED", yes_or_no(selection.submodel->anchored)},
           {"RECIPE", model.recipe},
           {"VERDICT", std::string(selection.is_other_water ? other_water_verdict : verdict_name(validation.verdict))},
+          {"EVIDENCE", std::string(evidence_name(validation.evidence))},
+          {"CORRECTED_BY_SAMPLES", std::to_string(selection.correction.samples)},
           {"TESTED", yes_or_no(selection.is_tested())},
           {"VALIDATION", selection.is_other_water ? "The model learned from other water, and was not tested here."
                                                   : explain_validation(validation)},
@@ -90,6 +94,15 @@ Message refuse_no_skill(const Model& model, const ModelSelection& selection) {
                  model.target.name, is_unproven ? "proven " : "", is_new ? " on a new flight" : "",
                  is_unproven ? "might" : "would", explain_verdict(selection.submodel->validation),
                  sampling_would_help ? "Sample this flight too" : "Add samples", option::force);
+}
+
+void warn_if_far_corrected(const MapTask& task, SampleCorrection correction) {
+  const double usual = task.model->new_flight.validation.interval_factor;
+  if (std::max(correction.factor, 1 / correction.factor) <= usual) return;
+  task.warn(message(Code::contradicted,
+                    "{} moved the map of {} by a factor of {}, which is more than the model's interval allows. Check "
+                    "the values and their unit",
+                    counted(correction.samples, "new sample"), task.model->target.name, rounded(correction.factor, 2)));
 }
 
 /// The errors were measured at the distances that the fit expected, which a table alone may not have told it.
@@ -118,6 +131,7 @@ MapSummary summarise(const ModelSelection& selection, const PixelStatistics& tot
           .is_other_water = selection.is_other_water,
           .verdict = selection.submodel->validation.verdict,
           .scores = scores_of(selection),
+          .correction = selection.correction,
           .likely_above = total.likely_above,
           .very_likely_above = total.very_likely_above,
           .very_likely_below = total.very_likely_below,
@@ -185,11 +199,11 @@ MapInput::MapInput(const Model& model, const MapOptions& options, const std::fun
   if (options.flight_match == FlightMatch::to_be_checked) std::ranges::for_each(scene.warnings(), warn);
   const Preprocessing& asked = scene.preprocessing();
   const bool either_corrects_glint = asked.corrects_glint() || model.preprocessing.corrects_glint();
-  if (model.preprocessing.radius_m > 0 && asked.glint != model.preprocessing.glint && either_corrects_glint)
+  const bool has_footprints = model.preprocessing.radius_m > 0 && !is_built_in(model.recipe);
+  if (has_footprints && asked.glint != model.preprocessing.glint && either_corrects_glint)
     warn(message(Code::untested,
                  "glint is treated otherwise than it was for the samples, so the model's errors may not hold"));
-  if (model.preprocessing.radius_m > 0 &&
-      footprint_quantile(asked, reader.grid().pixel) != model.preprocessing.quantile)
+  if (has_footprints && footprint_quantile(asked, reader.grid().pixel) != model.preprocessing.quantile)
     warn(message(
         Code::untested,
         "footprints here are medians, but the samples' took their darker pixels, so the model's errors may not hold"));
@@ -222,7 +236,7 @@ std::expected<ModelSelection, Message> select_model_with_skill(const MapTask& ta
                                                                const MapInput& input) {
   ModelSelection selection = select_model_for_flight(*task.model, options, input.scene);
   std::ranges::for_each(selection.warnings, task.warn);
-  if (!selection.flight && input.scene.image().is_relative()) {
+  if (!selection.flight && input.scene.image().is_relative() && !is_scale_free(*task.model)) {
     return std::unexpected(message_at(Code::unknown_scale, input.name(),
                                       "its values are only relative, so only a model that learned from its own samples "
                                       "can map it. Sample it, or make the mosaic again with a panel"));
@@ -232,10 +246,18 @@ std::expected<ModelSelection, Message> select_model_with_skill(const MapTask& ta
                                       "the model learned from a mosaic whose values are only relative, so it can map "
                                       "only its own flights. Sample this one, or make that mosaic again with a panel"));
   }
-  if (selection.submodel->validation.verdict == Verdict::no_skill && !options.force)
-    return std::unexpected(refuse_no_skill(*task.model, selection));
   if (!selection.flight && input.scene.preprocessing().calibration == Correcting::correct)
     selection.factors = input.level_to(task.model->ground);
+  if (auto corrected = selection.flight
+                           ? std::nullopt
+                           : correct_by_samples(*task.model, task.samples, input.scene, selection.factors)) {
+    selection.corrected = std::make_shared<const SubModel>(std::move(corrected->submodel));
+    selection.submodel = selection.corrected.get();
+    selection.correction = corrected->correction;
+    warn_if_far_corrected(task, selection.correction);
+  }
+  if (selection.submodel->validation.verdict == Verdict::no_skill && !options.force)
+    return std::unexpected(refuse_no_skill(*task.model, selection));
   return selection;
 }
 
@@ -313,7 +335,10 @@ std::expected<MapResult, Message> MapWriter::finish() {
   if (const auto spacings = selection_.submodel->validation.spacings; places_ && selection_.flight && spacings)
     warn_if_remote(total, *places_, model.flights[*selection_.flight], *spacings, job);
   layers_.finish();
-  if (!selection_.is_tested() && !selection_.is_other_water) {
+  const Validation& validation = selection_.submodel->validation;
+  if (validation.verdict == Verdict::indicative) {
+    if (!is_index(model) && !selection_.is_other_water) job.warn(indicative_warning(model, validation.scores));
+  } else if (!selection_.is_tested() && !selection_.is_other_water) {
     job.warn(message(Code::untested,
                      "the model of {} is untested on a new flight{}, where its error may be far larger than stated. "
                      "Testing that takes samples from three flights, each with a flight or date",

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "core/message.hpp"
 #include "mapping/map.hpp"
 #include "masks/scene.hpp"
@@ -16,9 +18,13 @@ struct ModelSelection {
   /// What the image's spectra are multiplied by.
   LevelFactors factors;
   std::vector<Message> warnings;
+  /// Where samples have corrected the model, `submodel` points to this.
+  std::shared_ptr<const SubModel> corrected;
+  SampleCorrection correction;
 
   /// Whether the sub-model's errors were measured on flights like this one.
   [[nodiscard]] bool is_tested() const {
+    if (submodel->validation.verdict == Verdict::indicative) return false;
     return flight || (!is_other_water && submodel->validation.tests_new_flight());
   }
 };

@@ -378,6 +378,11 @@ MatchResult match_sheet(const Table& sheet, const MatchOptions& given, const Job
   return result;
 }
 
+Point matched_degrees(const Columns& columns, std::size_t record) {
+  const auto degrees = [&](Role role) { return parse_double(columns.text(record, role)).value_or(NAN); };
+  return {degrees(Role::x), degrees(Role::y)};
+}
+
 std::vector<Path> input_files(const MatchOptions& options) {
   std::vector<Path> files{options.samples};
   for (const Flight& flight : options.flights)

@@ -10,6 +10,7 @@
 #include "raster/image.hpp"
 #include "samples/left_out.hpp"
 #include "spectra/reflectance.hpp"
+#include "table/columns.hpp"
 
 namespace limno {
 
@@ -81,6 +82,9 @@ MatchResult match_samples(const MatchOptions& options, const Job& job = {});
 MatchResult match_sheet(const Table& sheet, const MatchOptions& given, const Job& job);
 /// The flights as matching would give them, where there are no samples.
 std::vector<MatchedFlight> open_flights(const MatchOptions& options, const Job& job);
+
+/// The longitude and latitude of a row of the matchup table.
+Point matched_degrees(const Columns& columns, std::size_t record);
 
 /// The files that matching reads.
 std::vector<Path> input_files(const MatchOptions& options);

@@ -7,6 +7,7 @@
 #include "samples/convolve_table.hpp"
 #include "samples/feature_choice.hpp"
 #include "samples/matchup_schema.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -17,7 +18,7 @@ void require_same_scale(const Model& model, const Table& table, const Columns& c
   const bool is_relative = column && std::ranges::any_of(table.records, [&](const Record& record) {
                              return record.cells[*column].contains(relative_step);
                            });
-  if (is_relative && !model.preprocessing.is_relative)
+  if (is_relative && !model.preprocessing.is_relative && !is_scale_free(model))
     fail_at(Code::unknown_scale, table.source,
             "its spectra are from a mosaic whose values are only relative, and the model's are not. Make the mosaic "
             "again with a panel");
@@ -37,6 +38,7 @@ PredictResult predict_records(const RowPredictor& predictor, const Table& table,
       values[row] =
           as_input(read_value(table, columns, first + row, column).value_or(NAN), columns[column], options.scaling);
   };
+  warn_of_rrs(predictor.model(), rows, columns, options.scaling, job);
   if (!predictor.model().flights.empty()) {
     rows.occasions = read_sample_locations(table, columns, Names::need_dates, job);
     rows.occasion_of_row.resize(rows.count);
@@ -47,6 +49,15 @@ PredictResult predict_records(const RowPredictor& predictor, const Table& table,
 }
 
 }  // namespace
+
+void warn_of_rrs(const Model& model, const PredictionRows& rows, const Columns& columns, BandScaling scaling,
+                 const Job& job) {
+  constexpr std::size_t telling_rows = 1000;
+  if (!is_built_in(model.recipe) || is_scale_free(model) || says_scale(columns, scaling)) return;
+  Matrix first(std::min(rows.count, telling_rows), model.inputs.size());
+  for (std::size_t input = 0; input < first.columns(); ++input) rows.read(input, 0, first.column(input));
+  if (const auto doubt = doubt_of_rrs(first)) job.warn(*doubt);
+}
 
 Rows find_inputs(const Model& model, const Table& table, const Columns& columns) {
   require_same_scale(model, table, columns);

@@ -14,6 +14,10 @@ struct PredictOptions {
 /// The column of each of a model's inputs. Fails if the spectra of only one of the two are relative.
 Rows find_inputs(const Model& model, const Table& table, const Columns& columns);
 
+/// A model with no samples cannot tell a table of Rrs from one of dark water, so the user is asked.
+void warn_of_rrs(const Model& model, const PredictionRows& rows, const Columns& columns, BandScaling scaling,
+                 const Job& job);
+
 PredictResult predict_table(const RowPredictor& predictor, const Table& table, const Columns& columns,
                             const PredictOptions& options = {}, const Job& job = {});
 /// The same for one part of a table, without the warnings that are about all its rows.

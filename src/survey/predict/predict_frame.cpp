@@ -109,6 +109,7 @@ std::optional<PredictResult> predict_numbers(const RowPredictor& predictor, cons
   const Rows telling = model.flights.empty() ? Rows() : flight_and_date_columns(head, columns);
   if (!telling.empty() && !add_positions(frame, head, columns, rows)) return std::nullopt;
   std::ranges::for_each(columns.warnings(), job.warn);
+  warn_of_rrs(model, rows, columns, options.scaling, job);
   if (!telling.empty()) add_occasions(frame, telling, table_options, rows, job);
   PredictResult result = predictor.predict(rows, options.limit);
   predictor.warn_of(result, job);

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "options/imagery.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -122,7 +123,9 @@ void RowPredictor::warn_of(const Counts& counts, bool is_sampled, const Job& job
   const bool knows_flights = !model_->flights.empty();
   std::string rows = counted(counts.rows, "row");
   if (knows_flights) rows += is_sampled ? " on its sampled flights" : " taken to be on a new flight";
-  if (validation.verdict == Verdict::no_skill) {
+  if (validation.verdict == Verdict::indicative) {
+    if (!is_index(*model_)) job.warn(indicative_warning(*model_, validation.scores));
+  } else if (validation.verdict == Verdict::no_skill) {
     job.warn(message(Code::no_skill,
                      "the model has no skill for the {}: its predictions are no better than the samples' mean", rows));
   } else if (!is_sampled && knows_flights && !validation.tests_new_flight()) {
@@ -130,9 +133,13 @@ void RowPredictor::warn_of(const Counts& counts, bool is_sampled, const Job& job
                      "the model is untested on a new flight, so the intervals of the {} may be too narrow", rows));
   }
   const bool most_are_beyond = counts.beyond > counts.rows - counts.beyond;
-  if (most_are_beyond)
+  if (most_are_beyond && validation.evidence == Evidence::published) {
+    job.warn(message(Code::unlike_samples, "most of the {} are outside the formula's range. {}", rows,
+                     explain_validation(validation)));
+  } else if (most_are_beyond) {
     job.warn(message(Code::unlike_samples, "most of the {} are unlike any sample. Check {}, {} and the bands' headers",
                      rows, option::scale, option::offset));
+  }
 }
 
 PredictResult RowPredictor::predict(const PredictionRows& rows, std::optional<double> limit) const {

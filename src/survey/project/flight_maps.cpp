@@ -10,6 +10,7 @@
 #include "findings/overview_files.hpp"
 #include "geo/features.hpp"
 #include "mapping/map_key.hpp"
+#include "project/built_in_models.hpp"
 #include "raster/exclusion.hpp"
 #include "raster/tiling.hpp"
 
@@ -66,11 +67,7 @@ std::string content_key(const Image& image, InputFiles& inputs) {
 
 /// The columns of `colour`, at each cell.
 Matrix read_colours(const Image& image, const OverviewGrid& overview_grid) {
-  const std::vector<BandInfo> all = image.spectral_bands();
-  std::vector<BandInfo> bands;
-  for (const double nm : colour::wavelengths_nm)
-    bands.push_back(
-        std::ranges::min(all, {}, [&](const BandInfo& band) { return std::abs(band.wavelength_nm.value_or(0) - nm); }));
+  const std::vector<BandInfo> bands = colour_bands(image);
   Matrix reflectance(overview_grid.cells().whole().size(), bands.size());
   const Tiling tiling = plan_tiles(image.whole(), image.storage(), bands.size(), 0);
   const auto read_tile = [&](std::size_t index) {
@@ -87,6 +84,15 @@ Matrix read_colours(const Image& image, const OverviewGrid& overview_grid) {
   return reflectance;
 }
 
+/// What an earlier model has not learned from. Its observations must be those of one flight.
+std::vector<LabValue> new_samples(const ProjectModel& model) {
+  std::vector<LabValue> samples;
+  for (const Observation& one : model.observations) {
+    if (one.is_matched && !model.is_own) samples.push_back({one.degrees, one.value});
+  }
+  return samples;
+}
+
 MapOptions options_for(const ProjectModel& model, const Project& project, const Flight& flight,
                        const std::string& name) {
   return {.image = flight.image,
@@ -95,6 +101,7 @@ MapOptions options_for(const ProjectModel& model, const Project& project, const 
           .flight = name,
           .flight_match = model.is_own ? FlightMatch::by_name : FlightMatch::by_spectra,
           .limit = model.limit,
+          .samples = new_samples(model),
           .preprocessing = project.preprocessing,
           .extrapolate = project.extrapolate,
           .force = project.force};
@@ -120,6 +127,7 @@ void map_group(const Rows& group, std::span<const ProjectModel> models, std::spa
     const ProjectModel& one = models[group[t]];
     tasks.push_back({.model = &one.model,
                      .limit = one.limit,
+                     .samples = new_samples(one),
                      .files = MapFiles(cache.start(keys[group[t]]) / estimate_name),
                      .warn = [&warnings, t](const Message& warning) { warnings[t].push_back(warning); }});
   }
@@ -132,10 +140,17 @@ void map_group(const Rows& group, std::span<const ProjectModel> models, std::spa
 
 }  // namespace
 
-MappedFlight map_flight(const Project& project, const Flight& flight, const std::string& name,
-                        std::span<const ProjectModel> models, WorkCache& cache, InputFiles& inputs, const Job& job) {
-  const Image image(flight.image, flight.image_options,
-                    {.resolution_m = project.preprocessing.over(models.front().model.preprocessing).resolution_m});
+MappedFlight map_flight(const Project& project, const Flight& flight, std::size_t position, const std::string& name,
+                        std::span<const ProjectModel> given, WorkCache& cache, InputFiles& inputs, const Job& job) {
+  const Preprocessing shared = project.preprocessing.over(given.front().model.preprocessing);
+  const Image image(flight.image, flight.image_options, {.resolution_m = shared.resolution_m});
+  const std::vector<double> wavelengths =
+      wavelengths_of(Image(flight.image, flight.image_options, shared).spectral_bands());
+  std::vector<ProjectModel> models;
+  for (const ProjectModel& one : given) {
+    models.push_back(for_bands(one, wavelengths));
+    std::erase_if(models.back().observations, [&](const Observation& seen) { return seen.flight != position; });
+  }
   const std::string content = content_key(image, inputs);
   std::optional<Outline> outline;
   if (!flight.water.empty()) {

@@ -26,7 +26,8 @@ struct MappedFlight {
 };
 
 /// Maps whatever the cache lacks of one flight, reading its image once for all the models that share their bands.
-MappedFlight map_flight(const Project& project, const Flight& flight, const std::string& name,
-                        std::span<const ProjectModel> models, WorkCache& cache, InputFiles& inputs, const Job& job);
+/// `position` is the flight's in the project.
+MappedFlight map_flight(const Project& project, const Flight& flight, std::size_t position, const std::string& name,
+                        std::span<const ProjectModel> given, WorkCache& cache, InputFiles& inputs, const Job& job);
 
 }  // namespace limno

@@ -8,10 +8,12 @@
 #include "core/text.hpp"
 #include "core/toml_file.hpp"
 #include "core/toml_section.hpp"
+#include "frames/card.hpp"
 #include "options/grading.hpp"
 #include "project/project_keys.hpp"
 #include "raster/image_options.hpp"
 #include "recipe/recipe_spec.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -88,9 +90,7 @@ void require_complete(const Project& project) {
   if (has_store != has_settings || (project.buoys_as_samples && !has_store))
     refuse(
         R"(buoys take both their store and the settings that give their positions, as buoys = "water.db" and monitor = "monitor.toml")");
-  if (!project.models.empty()) return;
-  if (project.match.samples.empty() && !project.buoys_as_samples)
-    refuse(R"(no samples are named. Add a line such as samples = "lab.xlsx")");
+  if (!project.models.empty() || !project.has_samples()) return;
   if (project.targets.empty()) refuse(R"(no targets are named. Add a line such as targets = ["chla", "secchi"])");
 }
 
@@ -99,6 +99,7 @@ void require_complete(const Project& project) {
 std::vector<Path> model_files(const Project& project) {
   std::vector<Path> files;
   for (const Path& path : project.models) {
+    if (is_built_in(path.string())) continue;
     require_exists(path);
     std::set<Path> found{path};
     if (std::filesystem::is_directory(path)) {
@@ -146,6 +147,18 @@ std::vector<std::string> settings_of(const Project& project) {
   add("force", project.force);
   if (!project.buoys.empty()) add("buoys_as_samples", project.buoys_as_samples);
   return settings;
+}
+
+Project project_of_flight(const Path& path, const Arguments& given) {
+  Project project{
+      .title = name_of(path), .match = match_options_from(given), .preprocessing = preprocessing_from(given)};
+  const bool has_frames = is_card(path);
+  project.match.flights = {{.image = has_frames ? Path() : path,
+                            .image_options = image_options_from(given),
+                            .water = given.path(option::water)}};
+  project.flight_notes.emplace_back();
+  if (has_frames) project.flight_notes.back().frames.emplace(mosaic_options_from(given)).folders = {path};
+  return project;
 }
 
 Project load_project(const Path& path) {

@@ -24,6 +24,7 @@ struct FlightNotes {
 
 /// A project file, as docs/project-file.md specifies it.
 struct Project {
+  /// Empty for the project of a single flight.
   Path file;
   std::string title;
   bool simulated = false;
@@ -44,17 +45,22 @@ struct Project {
   Path zones;
   std::string standard = "gb3838-lake";
   std::vector<std::string> with;
-  /// Files, or folders of them.
+  /// Files, folders of them, or the names of built-in models.
   std::vector<Path> models;
   /// The monitor's store and its settings.
   Path buoys;
   Path monitor;
   bool buoys_as_samples = false;
   std::size_t next_samples = static_cast<std::size_t>(option::next_samples.usual());
+
+  [[nodiscard]] bool has_samples() const { return !match.samples.empty() || buoys_as_samples; }
 };
 
 /// Paths in the file are taken from its own folder.
 Project load_project(const Path& path);
+
+/// A project with no file and no samples, of one memory card or image. `given` has the options of such a flight.
+Project project_of_flight(const Path& path, const Arguments& given);
 
 std::vector<Path> model_files(const Project& project);
 /// Empty for a flight that is in none.

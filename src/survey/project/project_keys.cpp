@@ -12,6 +12,7 @@
 #include "raster/image_options.hpp"
 #include "table/table_options.hpp"
 #include "training/fit.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -54,7 +55,7 @@ std::vector<std::string> read_values(const Section& section, const std::string& 
   const bool may_be_list = option.takes_several() || !option.joiner.empty();
   std::vector<std::string> values = may_be_list ? section.list(key) : std::vector{section.text(key).value_or("")};
   for (std::string& value : values) {
-    if (option.type == path) value = section.resolve(value).string();
+    if (option.type == path && !is_built_in(value)) value = section.resolve(value).string();
     if (option.type == choice) value = casefold(value);
   }
   return values;

@@ -6,11 +6,13 @@
 #include "core/text.hpp"
 #include "model/explain.hpp"
 #include "model/model_file.hpp"
+#include "project/built_in_models.hpp"
 #include "project/buoys.hpp"
 #include "project/flight_names.hpp"
 #include "standards/standard.hpp"
 #include "training/table_to_samples.hpp"
 #include "validate/train.hpp"
+#include "world/prior.hpp"
 
 namespace limno {
 namespace {
@@ -80,6 +82,7 @@ void add_buoy_samples(MatchOptions options, std::span<const BuoyReading> buoys, 
   }
 }
 
+/// Where samples are too few because a flight failed or they did not match, that is the fault to name.
 void require_enough(const MatchResult& matched) {
   if (matched.places.size() >= min_samples) return;
   for (const MatchedFlight& flight : matched.flights) {
@@ -103,6 +106,7 @@ std::string describe_fit(const Table& matchups, const Columns& columns, const Pr
   std::string text = fmt::format("fit\n{}\n{}\n{}\n{}\n{}\n{} {} {}\n", options.target, options.recipe,
                                  join(options.settings), options.group, options.features, options.wavelengths.from_nm,
                                  options.wavelengths.to_nm, options.seed);
+  text += world_prior().digest;
   append_csv(text, take(matchups.header, read));
   for (const Record& record : matchups.records)
     append_csv(text, take(record.cells, read), std::array{std::to_string(record.line)});
@@ -119,12 +123,12 @@ std::vector<Observation> observations_of(const MatchResult& matched, const Colum
   for (std::size_t record = 0; record < matched.places.size(); ++record) {
     const Reading reading = columns.read(record, *column);
     const bool is_sample = std::ranges::contains(learned, record);
-    const auto degrees = [&](Role role) { return parse_double(columns.text(record, role)).value_or(NAN); };
     if (reading.kind == Reading::Kind::value && (is_sample || is_check))
       observations.push_back({.flight = matched.places[record].flight,
                               .name = columns.id(record),
-                              .degrees = Point{degrees(Role::x), degrees(Role::y)},
+                              .degrees = matched_degrees(columns, record),
                               .value = reading.value,
+                              .is_matched = true,
                               .is_sample = is_sample});
   }
   return observations;
@@ -139,19 +143,22 @@ void fit_models(const Project& project, const MatchResult& matched, WorkCache& c
   for (ProjectModel& given : models) given.observations = observations_of(matched, columns, given.model.target, {});
   std::vector<std::pair<FitOptions, TableSamples>> training_data;
   for (const std::string& target : project.targets) {
-    if (has_model_of(models, target)) continue;
-    require_enough(matched);
-    if (matched.places.empty())
+    if (has_model_of(models, target) || (!project.has_samples() && project.models.empty())) continue;
+    if (matched.places.empty()) {
+      require_enough(matched);
       fail(Code::too_few_samples,
            "there is no model of {}, and no sample to fit one to. Add samples, or take it out of targets", target);
+    }
     FitOptions options = project.fit;
     options.target = target;
-    training_data.emplace_back(options, samples_from_table(matched.matchups, columns, options, job));
+    auto samples = attempt([&] { return samples_from_table(matched.matchups, columns, options, job); });
+    if (!samples && samples.error().code == Code::too_few_samples) require_enough(matched);
+    training_data.emplace_back(options, or_fail(std::move(samples)));
   }
   for (const auto& [name, limit] : project.limits) {
     const bool is_fitted =
         std::ranges::any_of(training_data, [&](const auto& one) { return is_named(one.second.data.target, name); });
-    if (!is_fitted && !has_model_of(models, name))
+    if (!is_fitted && !has_model_of(models, name) && !std::ranges::contains(project.targets, name))
       fail(Code::bad_setting,
            "limits has \"{}\", which is not among the targets or the models. Correct it, or take it out", name);
   }
@@ -166,6 +173,12 @@ void fit_models(const Project& project, const MatchResult& matched, WorkCache& c
     fitted.observations = observations_of(matched, columns, fitted.model.target, prepared.records);
     note_left_out(result, prepared.left_out, fitted.model.target.name);
   }
+}
+
+[[noreturn]] void fail_without_models(std::span<const MatchedFlight> flights) {
+  if (const auto& failure = flights.front().failure) fail(*failure);
+  fail(Code::too_few_samples, "nothing can be mapped from {} without samples. Add samples",
+       list_bands(flights.front().wavelengths_nm));
 }
 
 void add_buoy_checks(std::span<const BuoyReading> buoys, ProjectModel& model) {
@@ -215,7 +228,10 @@ ProjectModels prepare_models(const Project& project, WorkCache& cache, const Job
 
   ProjectModels result{.models = std::move(models), .sample_count = matched.places.size() + matched.left_out.size()};
   note_left_out(result, matched.left_out, "every target");
+  add_built_in_models(project, matched.flights, result.models, job);
   fit_models(project, matched, cache, result, job);
+  add_optical_pattern(project, matched.flights, result.models);
+  if (result.models.empty()) fail_without_models(matched.flights);
   for (ProjectModel& one : result.models) {
     for (const auto& [name, limit] : project.limits) {
       if (is_named(one.model.target, name)) one.limit = limit;

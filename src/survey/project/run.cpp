@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "options/general.hpp"
 #include "project/project_keys.hpp"
 #include "project/survey.hpp"
 #include "report/finding_files.hpp"
 #include "report/plain_words.hpp"
+#include "vocabulary/words.hpp"
 
 namespace limno {
 namespace {
@@ -47,8 +49,14 @@ RunResult run_and_report(const Project& project, const Path& folder, Staging& st
 
 }  // namespace
 
+bool is_flight(const Path& path) {
+  const std::string extension = casefold(path.extension().string());
+  return std::filesystem::is_directory(path) || find_key(".tif .tiff .jp2 .nc .hdr .vrt .zip .tar", extension);
+}
+
 RunResult run_project(const Path& project_path, const RunOptions& options, const Path& folder, const Job& job) try {
-  Project project = load_project(project_path);
+  Project project =
+      is_flight(project_path) ? project_of_flight(project_path, options.of_flight) : load_project(project_path);
   project.fit.seed = options.seed.value_or(project.fit.seed);
   project.extrapolate = project.extrapolate || options.extrapolate;
   project.force = project.force || options.force;
@@ -57,6 +65,7 @@ RunResult run_project(const Path& project_path, const RunOptions& options, const
   Staging staging(folder, inputs);
   return run_and_report(project, folder, staging, job);
 } catch (const Error& error) {
+  if (is_flight(project_path)) throw;
   // Whichever front end started the run, its user mends a fault in the project file.
   fail(error.message().spelled(as_project_key));
 }

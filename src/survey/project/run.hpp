@@ -11,6 +11,8 @@ struct RunOptions {
   std::optional<std::uint32_t> seed;
   bool extrapolate = false;
   bool force = false;
+  /// For a memory card or an image that is given in place of a project file.
+  Arguments of_flight;
 };
 
 struct RunResult {
@@ -18,6 +20,9 @@ struct RunResult {
   /// Its overviews are in the folder's cache, and last until the next run.
   Report report;
 };
+
+/// Whether what `run` is given is a memory card or an image, and not a project file.
+bool is_flight(const Path& path);
 
 /// `limno run`: matches, fits and maps every flight and target into `folder`, and writes its report.
 RunResult run_project(const Path& project_path, const RunOptions& options, const Path& folder, const Job& job = {});

@@ -66,6 +66,10 @@ void stage_maps(const MappedFlight& mapped, Staging& staging, WorkCache& cache, 
       target.unmapped.push_back({.flight = name, .reason = map.error().spelled(as_project_key)});
       continue;
     }
+    for (Observation& one : target.observations) {
+      if (one.flight + 1 == results.flights.size() && map->summary.correction.samples > 0 && one.is_matched)
+        one.is_sample = true;
+    }
     const bool has_limit = target.limit.has_value();
     for (const auto& [from, to] : std::views::zip(map->files.all(has_limit), files.all(has_limit))) {
       // The style comes with the report, once the scale of all the flights is known.
@@ -94,7 +98,7 @@ SurveyResults run_survey(const Project& project, Staging& staging, WorkCache& ca
 
   Job recording = job;
   recording.warn = [&](const Message& warning) {
-    const Message spelled = warning.spelled(as_project_key);
+    const Message spelled = project.file.empty() ? warning.spelled(job.wording) : warning.spelled(as_project_key);
     if (std::ranges::contains(results.warnings, spelled)) return;
     results.warnings.push_back(spelled);
     job.warn(spelled);
@@ -109,7 +113,7 @@ SurveyResults run_survey(const Project& project, Staging& staging, WorkCache& ca
   for (LeftOutSample& sample : results.left_out) sample.reason = sample.reason.spelled(as_project_key);
   if (results.matched_count > 0) write_file(staging.add("matchups.csv"), to_csv(prepared.matchups));
   staging.retire("matchups.csv");
-  InputFiles inputs(project.file, cache);
+  InputFiles inputs(project.file.empty() ? with_images.match.flights.front().image : project.file, cache);
   list_inputs(project, inputs);
 
   Rows order = all_rows(prepared.flights.size());
@@ -126,8 +130,8 @@ SurveyResults run_survey(const Project& project, Staging& staging, WorkCache& ca
     SurveyFlight& flight = results.flights.emplace_back(describe_flight(with_images, position, matched));
     const auto mapped = attempt([&] {
       if (matched.failure) fail(*matched.failure);
-      return map_flight(project, with_images.match.flights[position], matched.name, prepared.models, cache, inputs,
-                        recording);
+      return map_flight(project, with_images.match.flights[position], position, matched.name, prepared.models, cache,
+                        inputs, recording);
     });
     if (!mapped) {
       flight.failure = mapped.error().spelled(as_project_key);

@@ -1,7 +1,7 @@
 #include "recipe/baselines.hpp"
 
 #include "core/statistics.hpp"
-#include "recipe/features.hpp"
+#include "world/formulas.hpp"
 
 namespace limno {
 namespace {
@@ -19,6 +19,15 @@ constexpr double least_variation = 1e-9;
 
 Formula single(std::size_t input, std::size_t band_count) {
   return input < band_count ? apply(Op::log, input_formula(input)) : input_formula(input);
+}
+
+Recipe as_it_is(std::function<Formula(Graph&)> add_estimate) {
+  return [add = std::move(add_estimate)](const TrainingSet& rows, Seed /*seed*/, const Progress& /*progress*/) {
+    Graph graph{.input_count = rows.inputs.columns()};
+    const Formula estimate = add(graph);
+    graph.outputs = {graph.add_formula(clamp(estimate, std::ranges::min(rows.target) / 2, INFINITY))};
+    return FittedRecipe{.graph = std::move(graph)};
+  };
 }
 
 }  // namespace
@@ -66,6 +75,23 @@ Recipe best_ratio_recipe(std::size_t band_count) {
         rows, {feature},
         {.weights = {static_cast<float>(slope)}, .bias = static_cast<float>(mean(y) - slope * moments(values).mean)});
   };
+}
+
+std::vector<std::pair<std::string, Recipe>> built_in_recipes(const FeatureSpace& space) {
+  std::vector<std::pair<std::string, Recipe>> recipes;
+  if (space.world && space.world_target) {
+    recipes.emplace_back("world:" + space.parameter, as_it_is([space, target = *space.world_target](Graph& graph) {
+                           return apply(Op::exp, input_formula(space.add_prior(graph, target, 0)));
+                         }));
+  }
+  for (const PublishedFormula& formula : published_formulas()) {
+    if (formula.is_index() || formula.target != space.parameter || formula.find_bands(space.wavelengths_nm).empty())
+      continue;
+    recipes.emplace_back("formula:" + formula.name(), as_it_is([space, &formula](Graph& graph) {
+                           return formula.add_to(graph, space.wavelengths_nm).value + space.shift;
+                         }));
+  }
+  return recipes;
 }
 
 }  // namespace limno

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recipe/features.hpp"
 #include "recipe/recipe.hpp"
 
 // What a model must beat. They are recipes, so they are validated exactly as it is.
@@ -15,5 +16,9 @@ Formula best_single_feature(const TrainingSet& rows, std::size_t band_count);
 
 /// A straight line from `best_single_feature` to the log of the target.
 Recipe best_ratio_recipe(std::size_t band_count);
+
+/// The world prior, and each published formula for the target that the bands allow, under their names as models. They
+/// take nothing from the rows but a floor of half the lowest, since a formula can give zero or less.
+std::vector<std::pair<std::string, Recipe>> built_in_recipes(const FeatureSpace& space);
 
 }  // namespace limno

@@ -9,7 +9,6 @@
 #include "learn/neighbour_error.hpp"
 #include "recipe/folds.hpp"
 #include "recipe/genetic.hpp"
-#include "recipe/scaled_estimator.hpp"
 
 namespace limno {
 namespace {
@@ -20,9 +19,7 @@ constexpr std::size_t searches = 4;
 constexpr GeneticOptions search_size{.population = 24, .generations = 15, .most_genes = 6};
 constexpr std::size_t search_rows = 150;
 /// The standard deviations beyond which a feature grows only as its square root.
-constexpr double tail_start = 1.5;
-/// An estimate stays within this factor of the samples, so that every spectrum has a finite one.
-constexpr double furthest_factor = 100;
+constexpr double tail_start = 3;
 
 Scaling scaling_of(std::span<const float> values) {
   const Moments spread = moments(values);
@@ -35,6 +32,23 @@ std::vector<Feature> given_features(const FeatureSpace& space, const Matrix& inp
     std::vector<float> values = feature_values(formula, inputs);
     if (is_usable(values))
       features.push_back({.name = to_text(formula, space.names), .formula = formula, .values = std::move(values)});
+  }
+  return features;
+}
+
+/// The world's estimate of the target, or where it has none, those of algae and solids, which carry most nutrients.
+std::vector<Feature> prior_features(Graph& graph, const FeatureSpace& space, const Matrix& inputs) {
+  std::vector<Feature> features;
+  for (std::size_t target = 0; space.world && target < world_prior().targets.size(); ++target) {
+    const std::string& name = world_prior().targets[target];
+    const bool is_wanted = space.world_target ? target == space.world_target : name == "chla" || name == "tss";
+    if (!is_wanted) continue;
+    const Column column = space.add_prior(graph, target, inputs.rows());
+    const Matrix values = columns_of(graph, {column}, inputs);
+    if (is_usable(values.column(0)))
+      features.push_back({.name = fmt::format("log(world:{})", name),
+                          .formula = input_formula(column),
+                          .values = {std::from_range, values.column(0)}});
   }
   return features;
 }
@@ -74,6 +88,7 @@ FeatureSets::FeatureSets(const FeatureSpace& space, const TrainingSet& rows, See
              .choices = Choices{.notes = constant_bands(space, rows.inputs)}},
       y(logarithms(rows.target)),
       features(y.size(), 0),
+      logs_(y),
       target_(moments(y)) {
   if (std::ranges::min(y) == std::ranges::max(y)) return;
   for (double& value : y) value = (value - target_.mean) / target_.deviation;
@@ -87,7 +102,9 @@ FeatureSets::FeatureSets(const FeatureSpace& space, const TrainingSet& rows, See
   }
   if (shaping.empty() || candidates.empty()) return;
   shape = add_set(shaping, std::vector<double>(shaping.size(), 1));
-  add_trend();
+  const std::vector<Feature> priors = prior_features(fitted.graph, space, rows.inputs);
+  candidates.append_range(priors);
+  if (space.world_target && !priors.empty()) prior = priors.front();
 
   std::vector<Feature> chosen;
   std::vector<double> weights;
@@ -96,12 +113,6 @@ FeatureSets::FeatureSets(const FeatureSpace& space, const TrainingSet& rows, See
     weights.push_back(votes);
   }
   searched = add_set(chosen, weights);
-}
-
-void FeatureSets::add_trend() {
-  const Learner* ridge = find_learner("bayes-ridge");
-  const ScaledEstimator line({.learner = ridge, .settings = ridge->defaults()}, features, y, 0);
-  trend_ = input_formula(line.add_to(fitted.graph, fitted.feature_columns()));
 }
 
 FeatureSet FeatureSets::add_set(const std::vector<Feature>& chosen, const std::vector<double>& weights) {
@@ -140,25 +151,9 @@ Formula FeatureSets::combine(const std::vector<Formula>& members, const std::vec
   return mean;
 }
 
-Formula FeatureSets::pull_towards_trend(const Formula& prediction, double sign) const {
-  // In deviations of the target. The pull sets in gradually as the line goes well past the last sample, and only where
-  // the prediction is near that end too: a line alone is easily thrown by an odd spectrum.
-  constexpr double line_from = 0.5;
-  constexpr double prediction_from = -1.5;
-  constexpr double strength = 0.5;
-  const double end = sign > 0 ? std::ranges::max(y) : std::ranges::min(y);
-  const auto past = [&](const Formula& value, double from) { return clamp((value - end) * sign - from, 0, 1); };
-  return past(trend_, line_from) * past(prediction, prediction_from) *
-         clamp((trend_ - prediction) * sign, 0, INFINITY) * (strength * sign);
-}
-
 void FeatureSets::finish(const Formula& prediction) {
-  const Formula plain = input_formula(fitted.graph.add_formula(prediction));
-  const Formula pulled = plain + pull_towards_trend(plain, 1) + pull_towards_trend(plain, -1);
-  const auto [lowest, highest] = std::ranges::minmax(y);
-  const Formula centred = clamp(pulled * target_.deviation, lowest * target_.deviation - std::log(furthest_factor),
-                                highest * target_.deviation + std::log(furthest_factor));
-  fitted.graph.outputs = {fitted.graph.add_formula(apply(Op::exp, centred + target_.mean))};
+  const Formula logarithm = within_reach(prediction * target_.deviation + target_.mean, logs_);
+  fitted.graph.outputs = {fitted.graph.add_formula(apply(Op::exp, logarithm))};
 }
 
 }  // namespace limno

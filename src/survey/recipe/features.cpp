@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/statistics.hpp"
+#include "engine/engine.hpp"
 #include "options/survey.hpp"
 
 namespace limno {
@@ -70,6 +71,31 @@ std::vector<Formula> grammar_features(const Rows& bands) {
 }
 
 }  // namespace
+
+const WorldChannels& FeatureSpace::channels() const {
+  if (!world) fail(Code::missing_band, "the world prior has no set of bands that these fill");
+  return *world;
+}
+
+Column FeatureSpace::add_prior(Graph& graph, std::size_t target, std::size_t samples) const {
+  // Each network slows a map, and many samples correct one as well as they do the mean of several.
+  constexpr std::size_t many_samples = 30;
+  const std::size_t networks = samples < many_samples ? SIZE_MAX : 1;
+  const Column logarithm = channels().add_estimate(graph, target, networks);
+  if (shift == 0 || target != world_target) return logarithm;
+  return graph.add_formula(apply(Op::log, apply(Op::exp, input_formula(logarithm)) + shift));
+}
+
+Formula within_reach(const Formula& logarithm, std::span<const double> sample_logs) {
+  constexpr double furthest_factor = 100;
+  const auto [lowest, highest] = std::ranges::minmax(sample_logs);
+  return clamp(logarithm, lowest - std::log(furthest_factor), highest + std::log(furthest_factor));
+}
+
+Matrix columns_of(Graph graph, std::vector<Column> columns, const Matrix& inputs) {
+  graph.outputs = std::move(columns);
+  return Engine(std::move(graph)).predict(inputs);
+}
 
 CandidateFeatures make_candidates(const FeatureSpace& space, Formulas kind, std::size_t most_bands) {
   if (!space.given.empty()) return listed(space.given);

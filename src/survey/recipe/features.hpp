@@ -8,6 +8,7 @@
 #include "core/matrix.hpp"
 #include "recipe/pipeline.hpp"
 #include "spectra/formula.hpp"
+#include "world/prior.hpp"
 
 namespace limno {
 
@@ -18,7 +19,25 @@ struct FeatureSpace {
   std::size_t band_count = 0;
   /// The user's formulas, which replace a recipe's own.
   std::vector<Formula> given;
+  std::vector<double> wavelengths_nm;
+  /// One of limno's parameters, or empty for any other target. `shift` has been added to it.
+  std::string parameter;
+  double shift = 0;
+  /// Set where the world's lakes have something to say of these bands, and of this target too.
+  std::optional<WorldChannels> world;
+  std::optional<std::size_t> world_target;
+
+  /// Fails where there are none.
+  [[nodiscard]] const WorldChannels& channels() const;
+  /// The logarithm of the world's estimate of any of its targets. For the space's own, the shift is added first.
+  Column add_prior(Graph& graph, std::size_t target, std::size_t samples) const;
 };
+
+/// Keeps the logarithm of an estimate within a factor of 100 of the samples, so that every spectrum has a finite one.
+Formula within_reach(const Formula& logarithm, std::span<const double> sample_logs);
+
+/// Some columns of a graph, on these rows.
+Matrix columns_of(Graph graph, std::vector<Column> columns, const Matrix& inputs);
 
 /// Numbered formulas, made on demand, so that millions can be screened without being held.
 struct CandidateFeatures {

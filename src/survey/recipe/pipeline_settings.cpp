@@ -53,7 +53,9 @@ std::vector<StepKey> step_keys() {
       {"folds", [](P p, S s) { p.steps.folds = s.count(2, 20); }, "a search or a stack", is_searching},
       {"search_rows", [](P p, S s) { p.steps.search_rows = s.count(20, 50'000); }, "selector=genetic or tuning",
        [](const Pipeline& p) { return is_genetic(p) || p.steps.tune != Tuning::none; }},
-      // It is auto's own.
+      // These two are auto's own.
+      {"prior", [](P /*p*/, S /*s*/) {}, "the recipe auto, with no step changed",
+       [](const Pipeline& /*p*/) { return false; }},
       {"anchor", [](P /*p*/, S /*s*/) {}, "the recipe auto, with no step changed",
        [](const Pipeline& /*p*/) { return false; }},
       {"outer_folds", [](P p, S s) { p.outer_folds = s.count(2, 100); }},

@@ -21,6 +21,11 @@ Pipeline autos_learners() {
   return pipeline;
 }
 
+FeatureSpace allowed_by(const RecipeSpec& spec, FeatureSpace space) {
+  if (!uses_prior(spec)) space.world.reset();
+  return space;
+}
+
 RecipeSpec auto_spec(const std::vector<std::string>& settings) {
   const Pipeline unchanged = autos_learners();
   Pipeline pipeline = unchanged;
@@ -38,6 +43,8 @@ RecipeSpec auto_spec(const std::vector<std::string>& settings) {
     const Setting setting = read_setting(text);
     if (setting.key == "anchor") {
       recipe.anchor = setting.is_on();
+    } else if (setting.key == "prior") {
+      recipe.prior = setting.is_on();
     } else {
       require_effect({&pipeline, 1}, {text});
     }
@@ -62,6 +69,7 @@ RecipeSpec recipe_spec(const std::string& name, const std::vector<std::string>& 
 }
 
 Recipe make_recipe(RecipeSpec spec, FeatureSpace space) {
+  space = allowed_by(spec, std::move(space));
   return
       [spec = std::move(spec), space = std::move(space)](const TrainingSet& rows, Seed seed, const Progress& progress) {
         if (const auto* pipeline = std::get_if<Pipeline>(&spec))
@@ -75,7 +83,12 @@ Recipe make_recipe(RecipeSpec spec, FeatureSpace space) {
 std::optional<Recipe> make_anchored_recipe(const RecipeSpec& spec, FeatureSpace space) {
   const auto* recipe = std::get_if<AutoRecipe>(&spec);
   if (!recipe || !recipe->anchor) return std::nullopt;
-  return regression_kriging_recipe(recipe->processes.settings, std::move(space));
+  return regression_kriging_recipe(*recipe, allowed_by(spec, std::move(space)));
+}
+
+bool uses_prior(const RecipeSpec& spec) {
+  const auto* recipe = std::get_if<AutoRecipe>(&spec);
+  return recipe != nullptr && recipe->prior;
 }
 
 std::size_t outer_folds(const RecipeSpec& spec) {

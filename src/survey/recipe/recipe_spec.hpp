@@ -17,6 +17,8 @@ struct AutoRecipe {
   LearnerPlan trees;
   /// Whether it may use the samples' positions, by regression kriging.
   bool anchor = true;
+  /// Whether it may use what the world's lakes say.
+  bool prior = true;
   /// As a Pipeline's.
   std::size_t outer_folds = 0;
 };
@@ -35,6 +37,8 @@ Recipe make_recipe(RecipeSpec spec, FeatureSpace space);
 
 /// For flights that have samples, if the recipe can use their positions. See regression_kriging.hpp for its rows.
 std::optional<Recipe> make_anchored_recipe(const RecipeSpec& spec, FeatureSpace space);
+
+bool uses_prior(const RecipeSpec& spec);
 
 /// The number of folds that the user asked to validate on, or 0.
 std::size_t outer_folds(const RecipeSpec& spec);

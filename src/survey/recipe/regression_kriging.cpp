@@ -7,14 +7,15 @@
 
 #include "learn/gp.hpp"
 #include "model/model.hpp"
-#include "recipe/feature_sets.hpp"
+#include "recipe/blend.hpp"
+#include "recipe/few_samples.hpp"
 
 namespace limno {
 namespace {
 
 using Kind = Covariance::Kind;
 
-enum Purpose : std::uint8_t { for_feature_sets, for_processes };
+enum Purpose : std::uint8_t { for_feature_sets, for_processes, for_trees };
 
 /// Each flight's own slopes take two nodes, and with more flights than this few have the samples for any.
 constexpr std::size_t most_flights_with_slopes = 100;
@@ -53,20 +54,15 @@ class Places {
             {.kind = Kind::exponential, .x = &metres_, .variance = 0.3, .length = 2 * spread_m_, .blocks = &flights_}};
   }
 
-  /// The intercepts' part of the prediction. Their covariance is at `first` in the process.
-  Formula add_intercepts(const GaussianProcess& process, std::size_t first) {
+  /// The part of the prediction that those two make. The first of them is at `first` in the process.
+  Formula add_spatial_effect(const GaussianProcess& process, std::size_t first) {
     Kernel intercepts;
     for (const auto& [flight, rows] : rows_of_) {
       intercepts.points.push_back(block_spacing * static_cast<float>(flight));
       intercepts.weights.push_back(process.line(first, flight).bias);
     }
-    return input_formula(graph_->add({coordinates_.back()}, intercepts));
-  }
-
-  /// The part of the prediction that the intercepts and the spatial effect make together.
-  Formula add_spatial_effect(const GaussianProcess& process, std::size_t first) {
-    const Formula intercepts = add_intercepts(process, first);
-    return intercepts + input_formula(graph_->add(coordinates_, process.kernel(first + 1)));
+    const Formula by_flight = input_formula(graph_->add({coordinates_.back()}, intercepts));
+    return by_flight + input_formula(graph_->add(coordinates_, process.kernel(first + 1)));
   }
 
   /// Lets each flight tilt the line from spectrum to target, as its light and calibration do.
@@ -148,14 +144,13 @@ Part add_interpolation(Places& places, std::span<const double> y, Seed seed) {
 }
 
 /// The terms that a member has for each flight, beside the spectrum. Each includes those before it.
-enum class FlightTerms : std::uint8_t { none, intercept, spatial, slopes };
+enum class FlightTerms : std::uint8_t { none, spatial, slopes };
 
 Part add_process(FeatureSets& sets, const FeatureSet& set, FlightTerms terms, Places& places, const Settings& settings,
                  Seed seed) {
   std::vector<Covariance> covariances = feature_covariances(set.x, 1, settings);
   const std::size_t first_term = covariances.size();
-  covariances.append_range(places.covariances());
-  covariances.resize(first_term + static_cast<std::size_t>(std::min(terms, FlightTerms::spatial)));
+  if (terms >= FlightTerms::spatial) covariances.append_range(places.covariances());
   const std::optional<Covariance> slopes = terms == FlightTerms::slopes ? places.slopes(set) : std::nullopt;
   if (slopes) covariances.push_back(*slopes);
   ProcessOptions options = process_options(settings);
@@ -165,12 +160,25 @@ Part add_process(FeatureSets& sets, const FeatureSet& set, FlightTerms terms, Pl
   const GaussianProcess process(covariances, sets.y, options, seed);
 
   Formula prediction = input_formula(sets.fitted.graph.add(set.columns, feature_part(process)));
-  if (terms == FlightTerms::intercept) prediction = prediction + places.add_intercepts(process, first_term);
   if (terms >= FlightTerms::spatial) prediction = prediction + places.add_spatial_effect(process, first_term);
   if (slopes) prediction = prediction + places.add_slopes(process, covariances.size() - 1, set);
   if (terms == FlightTerms::slopes)
     sets.fitted.uncertainty_terms[uncertainty::remoteness] = places.add_remoteness(process, first_term);
   return part_of("gp", prediction, process);
+}
+
+Part add_prior_process(FeatureSets& sets, const FeatureSpace& space, const TrainingSet& rows, Places& places,
+                       Seed seed) {
+  PriorProcess prior(sets.fitted.graph, space, rows);
+  // The process has the world's unit, and the other members have the samples' own deviation for theirs.
+  const double to_samples = std::pow(prior.unit() / sets.deviation(), 2);
+  std::vector<Covariance> covariances = places.covariances();
+  for (Covariance& covariance : covariances) covariance.variance /= to_samples;
+  const GaussianProcess process = prior.fit(covariances, places.halves(), seed);
+  const Formula logarithm =
+      prior.add_prediction(process, places.add_spatial_effect(process, PriorProcess::own_covariances));
+  return {"prior", sets.standardised(logarithm), process.left_out_error() * to_samples,
+          process.part_out_error() * to_samples};
 }
 
 /// Errors on so few rows only nudge the weights, unless one is far the worst, as interpolation is beside a good image.
@@ -181,7 +189,7 @@ std::vector<double> weigh(std::vector<double> weights, std::span<const Part> par
   return weights;
 }
 
-FittedRecipe fit_regression_kriging(const Settings& settings, const FeatureSpace& space, const TrainingSet& rows,
+FittedRecipe fit_regression_kriging(const AutoRecipe& recipe, const FeatureSpace& space, const TrainingSet& rows,
                                     Seed seed) {
   FeatureSets sets(space, rows, derive_seed(seed, for_feature_sets));
   if (sets.is_empty()) return interpolation_recipe()(rows, seed, ignore_progress);
@@ -190,16 +198,25 @@ FittedRecipe fit_regression_kriging(const Settings& settings, const FeatureSpace
   const Seed shared = derive_seed(seed, for_processes);
   Places places(rows.inputs, sets.fitted.graph);
   const auto process = [&](const FeatureSet& set, FlightTerms terms) {
-    return add_process(sets, set, terms, places, settings, shared);
+    return add_process(sets, set, terms, places, recipe.processes.settings, shared);
   };
-  const std::array parts{process(sets.shape, FlightTerms::slopes), process(sets.searched, FlightTerms::spatial),
-                         add_interpolation(places, sets.y, shared), process(sets.shape, FlightTerms::intercept),
-                         process(sets.searched, FlightTerms::none)};
+  std::vector parts{process(sets.shape, FlightTerms::slopes), process(sets.searched, FlightTerms::none),
+                    add_interpolation(places, sets.y, shared),
+                    space.world ? add_prior_process(sets, space, rows, places, shared)
+                                : process(sets.searched, FlightTerms::spatial)};
+  // Trees have no leave-one-out error of their own, and take that of the process that also reads no position.
+  Part trees = parts[1];
+  trees.name = "extra-trees";
+  trees.prediction =
+      add_trees(sets, trees_for(recipe, sets.y.size()), parts[1].prediction, derive_seed(seed, for_trees));
+  parts.push_back(std::move(trees));
 
   // Close samples, as along a transect, let the spatial effect explain what the spectrum should. Far from them,
-  // therefore, members without one join in, and all are weighed by how well one half of a flight predicts the other.
-  const std::vector<double> near = weigh({2, 1, 1, 0, 0}, parts, &Part::near_error);
-  const std::vector<double> far = weigh({2, 1, 1, 2, 2}, parts, &Part::far_error);
+  // therefore, members without one count for more, and all are weighed by how well one half of a flight predicts the
+  // other.
+  const double more_prior = space.world ? 4 * prior_share(sets.y.size()) : 0;
+  const std::vector<double> near = weigh({2, 0.5, 1, 1 + more_prior, 0.5}, parts, &Part::near_error);
+  const std::vector<double> far = weigh({2, 2, 1, 2 + more_prior, 1}, parts, &Part::far_error);
   const Formula nearness = places.add_nearness(rows.groups);
   std::vector<Formula> members;
   std::vector<Formula> shares;
@@ -219,10 +236,10 @@ FittedRecipe fit_regression_kriging(const Settings& settings, const FeatureSpace
 
 }  // namespace
 
-Recipe regression_kriging_recipe(Settings settings, FeatureSpace space) {
-  return [settings = std::move(settings), space = std::move(space)](const TrainingSet& rows, Seed seed,
-                                                                    const Progress& progress) {
-    FittedRecipe fitted = fit_regression_kriging(settings, space, rows, seed);
+Recipe regression_kriging_recipe(AutoRecipe recipe, FeatureSpace space) {
+  return [recipe = std::move(recipe), space = std::move(space)](const TrainingSet& rows, Seed seed,
+                                                                const Progress& progress) {
+    FittedRecipe fitted = fit_regression_kriging(recipe, space, rows, seed);
     progress(1);
     return fitted;
   };

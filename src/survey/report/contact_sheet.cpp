@@ -12,6 +12,7 @@
 #include "report/figures.hpp"
 #include "report/map_preview.hpp"
 #include "report/plain_words.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -168,7 +169,9 @@ std::optional<Picture> contact_sheet(const Report& report) {
                                                           static_cast<int>(down * painted.height))];
       });
       if (map->verdict == Verdict::no_skill) sheet.write("no skill", place.x + 8, place.y + 32, side);
-      is_sampled = is_sampled && map->is_sampled;
+      if (map->verdict == Verdict::indicative)
+        sheet.write(is_index(target.model) ? "optical pattern" : "indicative", place.x + 8, place.y + 32, side);
+      is_sampled = is_sampled && (map->is_sampled || is_index(target.model));
     }
     draw_heading(sheet, flight, f + 1, is_sampled, {margin, y, width, heading},
                  flight.cells.pixel.width_m / zoom_of(f));

@@ -109,16 +109,16 @@ FeatureLayer hot_spots_layer(const Report& report) {
   return layer;
 }
 
-FeatureLayer sites_layer(const Findings& findings) {
+}  // namespace
+
+void write_sites(const Path& path, std::span<const PlacedSite> sites) {
   FeatureLayer layer{.name = "waypoints",
                      .fields = {{"name", FeatureLayer::Type::text}, {"desc", FeatureLayer::Type::text}}};
-  for (const PlacedSite& one : findings.sites)
+  for (const PlacedSite& one : sites)
     layer.features.push_back({fmt::format("POINT({:.7f} {:.7f})", one.degrees.x, one.degrees.y),
                               {fmt::format("S{}", layer.features.size() + 1), site_reason(one.site)}});
-  return layer;
+  write_features(path, layer);
 }
-
-}  // namespace
 
 void write_finding_files(const Report& report, Staging& staging) {
   for (const SurveyTarget& target : report.survey.targets) {
@@ -130,7 +130,7 @@ void write_finding_files(const Report& report, Staging& staging) {
   write_features(staging.add("hot_spots.gpkg"), hot_spots_layer(report));
   // What a GIS had not yet written to the old file must not be applied to the new.
   for (const char* name : {"hot_spots.gpkg-wal", "hot_spots.gpkg-shm", "maps.png"}) staging.retire(name);
-  write_features(staging.add("next_samples.gpx"), sites_layer(report.findings));
+  write_sites(staging.add("next_samples.gpx"), report.findings.sites);
   if (const auto sheet = contact_sheet(report)) write_file(staging.add("maps.png"), png_bytes(*sheet));
 }
 

@@ -9,4 +9,7 @@ namespace limno {
 /// and maps.png.
 void write_finding_files(const Report& report, Staging& staging);
 
+/// As waypoints S1, S2 and so on.
+void write_sites(const Path& path, std::span<const PlacedSite> sites);
+
 }  // namespace limno

@@ -10,6 +10,7 @@
 #include "report/svg.hpp"
 #include "report/time_figure.hpp"
 #include "vocabulary/parameters.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -43,7 +44,7 @@ Json flight_row(const Report& report, std::size_t f) {
     const Target& target = report.survey.targets[one.target].model.target;
     const Change change = one.change.value_or(Change());
     if (change.is_real()) changes.push_back(fmt::format("{} {}", parameter_name(target), change_text(change, target)));
-    is_sampled = is_sampled && one.sampled > 0;
+    is_sampled = is_sampled && (one.sampled > 0 || is_index(report.survey.targets[one.target].model));
     if (part.empty()) part = part_text(report, one);
   }
   const std::string trophic = graded.trophic_index
@@ -120,6 +121,33 @@ Json check_rows(const Report& report) {
   return rows;
 }
 
+/// Where a parameter has no map to go by, its samples are the evidence.
+void add_lab_results(const SurveyResults& survey, Json& json) {
+  constexpr std::size_t most_samples = 300;
+  std::vector<const SurveyTarget*> shown;
+  for (const SurveyTarget& target : survey.targets) {
+    const bool lacks_map =
+        !target.unmapped.empty() || std::ranges::contains(target.maps, Verdict::indicative, &SurveyMap::verdict);
+    if (lacks_map && !target.observations.empty()) shown.push_back(&target);
+  }
+  std::vector<std::vector<std::string>> rows;
+  json["lab_titles"] = json["lab_rows"] = Json::array();
+  for (std::size_t column = 0; column < shown.size(); ++column) {
+    json["lab_titles"].push_back(escape_markup(parameter_title(shown[column]->model.target)));
+    for (const Observation& one : shown[column]->observations | std::views::take(most_samples)) {
+      std::vector<std::string> cells{one.name, survey.flights[one.flight].name, position_text(one.degrees)};
+      const std::size_t at = cells.size() + column;
+      auto own = std::ranges::find_if(rows, [&](const std::vector<std::string>& other) {
+        return std::equal(cells.begin(), cells.end(), other.begin()) && other[at].empty();
+      });
+      cells.resize(cells.size() + shown.size());
+      if (own == rows.end()) own = rows.insert(rows.end(), std::move(cells));
+      (*own)[at] = rounded(one.value, 4);
+    }
+  }
+  for (const std::vector<std::string>& cells : rows) json["lab_rows"].push_back(row(cells));
+}
+
 }  // namespace
 
 Json findings_entries(const Report& report) {
@@ -138,10 +166,12 @@ Json findings_entries(const Report& report) {
             {"sites_flight", escape_markup(report.survey.flights[findings.sites_flight].name)},
             {"has_unsampled", std::ranges::contains(findings.levels, 0, &PeriodStatistics::sampled)}};
   for (const char* list : {"headlines", "flights", "series", "steps", "sites"}) json[list] = Json::array();
+  add_lab_results(report.survey, json);
   for (const auto& [lead, text] : headlines(report)) json["headlines"].push_back(row({lead, text}));
   for (std::size_t f = 0; f < report.survey.flights.size(); ++f) json["flights"].push_back(flight_row(report, f));
   for (std::size_t t = 0; t < report.survey.targets.size(); ++t) {
-    if (std::ranges::contains(findings.levels, t, &PeriodStatistics::target))
+    if (!is_index(report.survey.targets[t].model) &&
+        std::ranges::contains(findings.levels, t, &PeriodStatistics::target))
       json["series"].push_back(series_entry(report, t));
   }
   for (const RankedSpot& one : findings.lighting_steps | std::views::take(most_rows))

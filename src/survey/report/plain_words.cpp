@@ -7,8 +7,10 @@
 #include <ranges>
 
 #include "core/text.hpp"
+#include "model/explain.hpp"
 #include "report/map_preview.hpp"
 #include "vocabulary/parameters.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -25,8 +27,8 @@ std::string labels_of(std::vector<std::string> names) {
   return listed(std::move(names));
 }
 
-std::string amount(double value, const Target& target) {
-  return std::string(trim(rounded(value) + " " + target.unit.value_or("")));
+std::string amount(double value, const Target& target, int digits = 3) {
+  return std::string(trim(rounded(value, digits) + " " + target.unit.value_or("")));
 }
 
 const std::string& class_name(int grade, const Standard& standard) {
@@ -78,7 +80,7 @@ std::string newest_text(const Report& report, std::size_t flight) {
   bool is_untested = false;
   for (const SurveyTarget& target : report.survey.targets) {
     const SurveyMap* map = target.map_of(flight);
-    if (!map) continue;
+    if (!map || map->verdict == Verdict::indicative || map->correction.samples > 0) continue;
     is_unsampled = is_unsampled || !map->is_sampled;
     is_untested = is_untested || !map->tested;
   }
@@ -139,12 +141,30 @@ std::string trust_text(const Report& report) {
   std::array<std::vector<std::string>, 4> by_verdict;
   std::vector<std::string> not_for_new;
   std::vector<std::string> from_elsewhere;
+  std::vector<std::string> indicative;
+  std::vector<std::string> patterns;
+  std::vector<std::string> corrected;
   for (const SurveyTarget& target : report.survey.targets) {
     if (target.is_on_other_water()) {
       from_elsewhere.push_back(parameter_name(target.model.target));
       continue;
     }
     const Validation& new_flight = target.model.new_flight.validation;
+    if (is_index(target.model)) {
+      patterns.push_back(parameter_name(target.model.target));
+      continue;
+    }
+    const auto is_corrected = [](const SurveyMap& map) { return map.correction.samples > 0; };
+    if (std::ranges::any_of(target.maps, is_corrected)) corrected.push_back(parameter_name(target.model.target));
+    const auto is_indicative = [](const SurveyMap& map) { return map.verdict == Verdict::indicative; };
+    const bool has_only_indicative_maps = !target.maps.empty() && std::ranges::all_of(target.maps, is_indicative);
+    if (!new_flight.is_cross_validated() || has_only_indicative_maps) {
+      const double log_error = (target.maps.empty() ? new_flight.scores : target.maps.back().scores).log_error;
+      indicative.push_back(parameter_name(target.model.target));
+      if (std::isfinite(log_error))
+        indicative.back() += fmt::format(" (a factor of {})", rounded(std::exp(log_error), 2));
+      continue;
+    }
     const Validation& validation = target.is_own ? target.model.model_for_sampled_flights().validation : new_flight;
     const std::string error = std::isnan(validation.scores.mre)
                                   ? "±" + amount(validation.scores.mae, target.model.target)
@@ -164,6 +184,13 @@ std::string trust_text(const Report& report) {
                                   "No better than a guess", "Promising, but with too few samples to be sure"})) {
     if (!names.empty()) sentences.push_back(fmt::format("{}: {}.", lead, listed(names)));
   }
+  if (!indicative.empty())
+    sentences.push_back(
+        fmt::format("Indicative, with typical errors that were not measured on this water: {}.", listed(indicative)));
+  if (!patterns.empty())
+    sentences.push_back(fmt::format("An optical pattern, which shows where the water differs and measures nothing: {}.",
+                                    listed(patterns)));
+  if (!corrected.empty()) sentences.push_back(fmt::format("Corrected by the new samples: {}.", listed(corrected)));
   if (!from_elsewhere.empty())
     sentences.push_back(
         fmt::format("Learned on other water, so that their errors here are unknown: {}.", listed(from_elsewhere)));
@@ -214,7 +241,10 @@ std::string calibration_text(const SurveyResults& survey) {
     if (has_map([](const SurveyMap& map) { return !map.factors.bands.empty(); }))
       levelled.push_back(fmt::format("{} ({})", name, calibration_of(survey, flight)));
     // A flight's own samples calibrate its map.
-    if (has_map([](const SurveyMap& map) { return !map.factors.is_checked && !map.is_sampled; }))
+    if (has_map([](const SurveyMap& map) {
+          return !map.factors.is_checked && !map.is_sampled && map.verdict != Verdict::indicative &&
+                 map.correction.samples == 0;
+        }))
       unchecked.push_back(name);
   }
   std::vector<std::string> sentences;
@@ -258,9 +288,12 @@ std::string means_text(const Report& report, std::size_t flight) {
     const bool is_contradicted = std::ranges::any_of(report.findings.contradictions, [&](const auto& found) {
       return found.flight == flight && found.target == one.target;
     });
-    if (is_contradicted) continue;
+    const SurveyTarget& own = report.survey.targets[one.target];
+    if (is_contradicted || is_index(own.model)) continue;
+    const bool is_indicative = own.map_of(flight)->verdict == Verdict::indicative;
     std::string& mean =
-        means.emplace_back(fmt::format("{} {}", parameter_name(target), amount(one.level.mean, target)));
+        means.emplace_back(fmt::format("{} {}{}", parameter_name(target), is_indicative ? "roughly " : "",
+                                       amount(one.level.mean, target, is_indicative ? 2 : 3)));
     if (one.level.is_open_above()) mean += " (perhaps much more)";
   }
   return means.empty() ? "not assessed" : listed(std::move(means));
@@ -289,6 +322,14 @@ std::string basis_text(const SurveyMap& map, const SurveyTarget& target, const S
   const std::string samples = counted(
       static_cast<std::size_t>(std::ranges::count_if(marks_on(map, target, flight), &SampleMark::is_sample)), "sample");
   if (map.verdict == Verdict::no_skill) return "Mapped by force: the samples do not support these patterns.";
+  if (is_index(target.model))
+    return "An optical pattern: it shows where the water differs, and measures nothing in it.";
+  if (map.correction.samples > 0)
+    return fmt::format("An earlier model, corrected by {} by a factor of {}. It is {}, with {}.",
+                       counted(map.correction.samples, "new sample"), rounded(map.correction.factor),
+                       map.verdict_text(), error_text(map.scores));
+  if (map.verdict == Verdict::indicative && !map.is_other_water)
+    return fmt::format("Indicative, with {} on other waters. It sets no grade.", error_text(map.scores));
   if (map.is_other_water) return "The model learned from other water, so its error and interval are untested here.";
   if (map.is_sampled)
     return map.anchored ? fmt::format("Anchored to {}.", samples.starts_with('0') ? "its samples" : samples)
@@ -312,7 +353,9 @@ std::string recurrence_text(const RankedSpot& spot) {
 }
 
 std::string site_reason(const NextSite& site) {
-  return site.is_unlike_samples ? "water unlike any sample" : "water that the samples say least about";
+  constexpr std::array reasons{"water unlike any sample", "water that the samples say least about",
+                               "a common colour of the water", "an extreme colour of the water"};
+  return reasons.at(static_cast<std::size_t>(site.reason));
 }
 
 std::string change_text(const Change& change, const Target& target) {

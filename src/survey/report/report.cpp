@@ -17,6 +17,7 @@
 #include "report/viewer.hpp"
 #include "spectra/bands.hpp"
 #include "vocabulary/parameters.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -43,7 +44,7 @@ Json map_entry(const SurveyMap& map, const SurveyTarget& target, const SurveyFli
           {"file", escape_markup(map.file)},
           {"figure", map_figure(map, target, flight)},
           {"footing", basis_text(map, target, flight)},
-          {"is_doubtful", !map.is_sampled || map.verdict == Verdict::no_skill},
+          {"is_doubtful", !map.is_sampled || map.verdict == Verdict::no_skill || map.verdict == Verdict::indicative},
           {"mean", rounded(map.mean)},
           {"mean_with_beyond", rounded(map.mean_with_beyond)},
           {"mapped_ha", rounded(map.hectares(map.mapped))},
@@ -62,6 +63,8 @@ Json submodel_entry(const Model& model, const SubModel& submodel) {
   Json scores = Json::array({scores_row("limno (" + recipe_label(model) + ")", validation.scores)});
   for (const auto& [name, baseline] : baselines(validation)) scores.push_back(scores_row(name, baseline));
   return {{"title", submodel_title(model, submodel)},
+          {"is_cross_validated", validation.is_cross_validated()},
+          {"error", error_text(validation.scores)},
           {"samples", validation.samples.size()},
           {"verdict", verdict_badge(validation.verdict)},
           {"verdict_text", explain_verdict(validation)},
@@ -73,7 +76,7 @@ Json submodel_entry(const Model& model, const SubModel& submodel) {
           {"scores", std::move(scores)},
           {"mean_mre", score_text(validation.mean_baseline, &Scores::mre)},
           {"best_ratio", escape_markup(validation.best_ratio)},
-          {"scatter", scatter_figure(validation, model.target)}};
+          {"scatter", validation.is_cross_validated() ? scatter_figure(validation, model.target) : ""}};
 }
 
 /// The flights that share a reason share an entry.
@@ -97,7 +100,8 @@ Json target_entry(const SurveyTarget& target, const Report& report) {
   return {{"label", escape_markup(parameter_title(model.target))},
           {"unit", escape_markup(model.target.unit.value_or(""))},
           {"model_file", escape_markup(target.model_file)},
-          {"is_own", target.is_own},
+          {"is_earlier", !target.is_own && !is_built_in(model.recipe)},
+          {"is_pattern", is_index(model)},
           {"is_on_other_water", target.is_on_other_water()},
           {"is_relative", model.target.shift == 0},
           {"uses", std::move(submodels)},
@@ -119,8 +123,12 @@ std::optional<double> shown_limit(const SurveyTarget& target, const Report& repo
 
 std::string to_html(const Report& report) {
   const Model& first = report.survey.targets.front().model;
+  const auto is_indicative = [](const SurveyTarget& target) {
+    return !is_index(target.model) && std::ranges::contains(target.maps, Verdict::indicative, &SurveyMap::verdict);
+  };
   Json page{{"title", escape_markup(report.survey.title)},
-
+            {"is_indicative", std::ranges::any_of(report.survey.targets, is_indicative)},
+            {"what_samples_buy", what_samples_buy()},
             {"findings", findings_entries(report)},
             {"viewer_data", viewer_data(report)},
             {"viewer_script", viewer_script},

@@ -6,8 +6,14 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "samples/matchup_schema.hpp"
 
 namespace limno {
+
+bool says_scale(const Columns& columns, BandScaling scaling) {
+  return scaling.is_given || columns.find(radius_column) ||
+         std::ranges::any_of(columns.bands(), [&](std::size_t band) { return columns[band].is_rrs; });
+}
 
 std::expected<double, std::string> read_value(const Table& table, const Columns& columns, std::size_t record,
                                               std::size_t column) {

@@ -15,7 +15,12 @@ namespace limno {
 struct BandScaling {
   double scale = 1;
   double offset = 0;
+  /// The user gave the scale, though perhaps as 1.
+  bool is_given = false;
 };
+
+/// Whether anything but their size says what a table's bands are: the user, the headers, or `match`, which wrote it.
+bool says_scale(const Columns& columns, BandScaling scaling);
 
 /// One cell as a number for a model, or why it has none. A non-detect counts as half its limit, and a value above a
 /// limit as that limit.

@@ -29,6 +29,8 @@ struct FitOptions {
   /// Narrow bands are convolved to this camera's.
   std::string to_camera;
   std::uint32_t seed = 0;
+  /// Fail where the samples are too few to cross-validate.
+  bool must_validate = false;
 };
 
 /// What `fit` and a project share. The recipe is apart, since `compare` takes none.

@@ -18,6 +18,8 @@
 #include "samples/matchup_schema.hpp"
 #include "spectra/cameras.hpp"
 #include "training/replicates.hpp"
+#include "validate/unvalidated.hpp"
+#include "world/built_in.hpp"
 
 namespace limno {
 namespace {
@@ -251,7 +253,11 @@ TableSamples samples_from_table(const Table& table, const Columns& columns, cons
   assign_groups(table, columns, options.group, samples, job);
   read_level_factors(table, columns, samples);
   require_finite_features(table, samples);
-  require_samples(table, samples);
+  if (options.must_validate || !takes_errors_from_other_lakes(recipe_spec(options.recipe, options.settings), data)) {
+    require_samples(table, samples);
+  } else if (const auto doubt = doubt_of_rrs(data.rows.inputs); doubt && !says_scale(columns, options.scaling)) {
+    job.warn(*doubt);
+  }
   const auto censored = static_cast<std::size_t>(std::ranges::count_if(
       samples.records, [&](std::size_t record) { return columns.read(record, target).kind != Reading::Kind::value; }));
   if (censored > 0)

@@ -18,7 +18,12 @@
 namespace limno {
 namespace {
 
-constexpr std::size_t baseline_count = 2;
+std::vector<std::pair<std::string, Recipe>> list_baselines(const TrainingData& data) {
+  std::vector<std::pair<std::string, Recipe>> baselines{{"geometric mean", mean_recipe()},
+                                                        {"best ratio", best_ratio_recipe(data.space().band_count)}};
+  baselines.append_range(built_in_recipes(data.space()));
+  return baselines;
+}
 
 /// One candidate in one fold.
 struct Trial {
@@ -69,7 +74,7 @@ FoldTrials run_fold(const TrainingData& data, const Fold& fold, const std::vecto
                  .seconds = seconds};
   };
   FoldTrials trials;
-  for (const Recipe& baseline : {mean_recipe(), best_ratio_recipe(data.space().band_count)}) {
+  for (const auto& [name, baseline] : list_baselines(data)) {
     trials.push_back(attempt([&] { return judge_fit(baseline(training, seed, ignore_progress), 0); }));
   }
 
@@ -149,10 +154,11 @@ Comparison compare(TrainingData data, const std::vector<Candidate>& candidates, 
                           parts.part(f));
   });
 
-  comparison.results = {{.family = "baseline", .name = "geometric mean"}, {.family = "baseline", .name = "best ratio"}};
+  for (const auto& [name, recipe] : list_baselines(comparison.data))
+    comparison.results.push_back({.family = "baseline", .name = name});
   for (const Candidate& candidate : candidates)
     comparison.results.push_back({.family = candidate.family, .name = candidate.name});
-  for (std::size_t row = 0; row < baseline_count + candidates.size(); ++row)
+  for (std::size_t row = 0; row < comparison.results.size(); ++row)
     comparison.results[row] = pool(comparison.results[row], comparison, by_fold, row);
   add_uncertainty(comparison.results, comparison.data.rows.take_rows(comparison.scored), seed);
   return comparison;

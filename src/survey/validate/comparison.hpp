@@ -50,7 +50,7 @@ struct Comparison {
   std::vector<Fold> folds;
   /// The rows that some fold holds out, ascending.
   Rows scored;
-  /// The two baselines, then the candidates.
+  /// The baselines, then the candidates.
   std::vector<CandidateScores> results;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 
 #include "core/error.hpp"
@@ -16,6 +15,7 @@
 #include "validate/influence.hpp"
 #include "validate/intervals.hpp"
 #include "validate/metrics.hpp"
+#include "validate/unvalidated.hpp"
 
 namespace limno {
 namespace {
@@ -46,14 +46,8 @@ TrainingSet with_places(const TrainingData& data, const CvDesign& design) {
   return rows;
 }
 
-/// The least that an estimate may be, after the shift: a target that is never negative is not predicted to be.
-double floor_of(const TrainingData& data) {
-  const double shift = data.target.shift;
-  return shift != 0 && std::ranges::min(data.rows.target) >= shift ? shift : -std::numeric_limits<double>::infinity();
-}
-
 void fit_and_validate(CvRun& cv_run, const TrainingData& data, Seed seed, const Progress& progress) {
-  const Recipe recipe = [&, floor = floor_of(data)](const TrainingSet& rows, Seed own_seed, const Progress& part) {
+  const Recipe recipe = [&, floor = data.floor()](const TrainingSet& rows, Seed own_seed, const Progress& part) {
     FittedRecipe fitted = cv_run.recipe(rows, own_seed, part);
     Graph& graph = fitted.graph;
     if (std::isfinite(floor))
@@ -119,6 +113,8 @@ Validation validate(const CvRun& cv_run, const TrainingData& data, Seed seed) {
       .best_ratio = to_text(best_single_feature(rows, space.band_count), space.names),
       .verdict = judge(log_residuals(rows.target, predicted), log_residuals(rows.target, by_mean), rows.groups,
                        samples_of(data, design), derive_seed(seed, for_verdict))};
+  for (const auto& [name, recipe] : built_in_recipes(space))
+    validation.built_in_baselines.emplace_back(name, score(rows.target, held_out(recipe, rows), shift));
   if (design.group_name.empty() && data.flights.size() > 1)
     validation.flight_baseline = score(rows.target, by_flight_means(data, design), shift);
   if (design.spacings) {
@@ -169,7 +165,7 @@ SubModel finish(CvRun cv_run, const TrainingData& data, Rows inputs, Seed seed) 
   const Formula trend =
       apply(Op::exp, clamp(input_formula(applicability.add_trend(graph, cv_run.rows.target)), -80, 80));
   const auto in_unit = [&](const Formula& shifted) {
-    return graph.add_formula(clamp(shifted, floor_of(data), INFINITY) - data.target.shift);
+    return graph.add_formula(clamp(shifted, data.floor(), INFINITY) - data.target.shift);
   };
   graph.outputs = {in_unit(estimate), in_unit(estimate / by), in_unit(estimate * by),
                    graph.add_formula(input_formula(distance) * (1 / limit)), in_unit(trend)};
@@ -190,9 +186,26 @@ std::vector<CvRun> list_runs(const RecipeSpec& spec, const TrainingData& data, S
   CvDesign& new_flight = runs.front().design;
   if (new_flight.scheme == CvScheme::samples && design->rows.size() == new_flight.rows.size()) new_flight = *design;
   if (data.knows_flights() && (anchored || !new_flight.group_name.empty()))
-    runs.push_back(
-        {.design = std::move(*design), .recipe = anchored.value_or(spectral), .anchored = anchored.has_value()});
+    runs.push_back({.design = *design, .recipe = anchored.value_or(spectral), .anchored = anchored.has_value()});
+  if (anchored && (runs.front().design.scheme != CvScheme::places))
+    runs.push_back({.design = std::move(*design), .recipe = spectral});
   return runs;
+}
+
+/// An anchored run has a rival that reads no position, on the same folds. Leaves only the better of the two for the
+/// sampled flights.
+void choose_anchoring(std::vector<CvRun>& runs) {
+  // A smaller lead is as likely luck, and next to a sample the anchored map is the better one.
+  constexpr double clear_lead = 0.97;
+  if (runs.size() < 2 || !runs[1].anchored) return;
+  const auto error = [](const CvRun& one) { return score(one.rows.target, one.trials.estimates).shifted_error; };
+  const CvRun& rival = runs.size() > 2 ? runs.back() : runs.front();
+  if (error(rival) < clear_lead * error(runs[1])) {
+    runs[1] = rival;
+    runs[1].fitted.choices.notes.emplace_back(
+        "positions did not help on these samples, so it reads the spectrum alone");
+  }
+  runs.resize(2);
 }
 
 /// The inputs that any of the runs' graphs reads.
@@ -227,16 +240,33 @@ std::vector<SampledFlight> signed_flights(const TrainingData& data, const Rows& 
   return flights;
 }
 
+Model train_unvalidated(const RecipeSpec& spec, const TrainingData& data, Seed seed) {
+  Model model{.target = data.target,
+              .seed = seed,
+              .inputs = data.inputs,
+              .preprocessing = data.preprocessing,
+              .new_flight = fit_unvalidated(spec, data, derive_seed(seed, for_final_model))};
+  note_ranges(model.inputs, data.rows.inputs);
+  data.space().channels().widen_ranges(model.inputs);
+  const Rows inputs = used_inputs(model.new_flight.graph);
+  prune(model.new_flight.graph, inputs);
+  model.inputs = take(model.inputs, inputs);
+  model.flights = signed_flights(data, inputs);
+  return model;
+}
+
 }  // namespace
 
 Seed fold_seed(Seed seed) { return derive_seed(seed, for_folds); }
 Seed fold_model_seed(Seed seed) { return derive_seed(seed, for_fold_models); }
 
 Model train(const RecipeSpec& spec, const TrainingData& data, Seed seed, const Progress& progress) {
+  if (takes_errors_from_other_lakes(spec, data)) return train_unvalidated(spec, data, seed);
   require_enough(data);
   std::vector<CvRun> runs = list_runs(spec, data, seed);
   ProgressParts parts(progress, runs.size());
   parallel_for(runs.size(), [&](std::size_t r) { fit_and_validate(runs[r], data, seed, parts.part(r)); });
+  choose_anchoring(runs);
 
   const Rows inputs = inputs_of(runs, data);
   std::vector<Input> described = data.inputs;
@@ -250,12 +280,7 @@ Model train(const RecipeSpec& spec, const TrainingData& data, Seed seed, const P
   if (runs.size() > 1) {
     for (const std::size_t row : runs.back().design.rows)
       model.flights[data.sources[row].flight.value_or(0)].in_sampled_model = true;
-    SubModel& sampled = model.sampled.emplace(finish(std::move(runs.back()), data, inputs, seed));
-    constexpr double notably_worse = 1.1;
-    if (sampled.anchored &&
-        sampled.validation.scores.shifted_error > notably_worse * model.new_flight.validation.scores.shifted_error)
-      sampled.choices.notes.emplace_back(
-          "the spectrum alone had a lower error, so the setting anchor=off may give better maps");
+    model.sampled = finish(std::move(runs.back()), data, inputs, seed);
   }
   return model;
 }

@@ -6,16 +6,35 @@
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "recipe/folds.hpp"
+#include "vocabulary/parameters.hpp"
 
 namespace limno {
 
 FeatureSpace TrainingData::space() const {
-  FeatureSpace space{.given = features};
+  FeatureSpace space{.given = features, .shift = target.shift};
   for (const Input& input : inputs) {
     space.names.push_back(input.name);
-    if (input.wavelength_nm) ++space.band_count;
+    if (input.wavelength_nm) space.wavelengths_nm.push_back(*input.wavelength_nm);
+  }
+  space.band_count = space.wavelengths_nm.size();
+  if (features.empty()) space.world = WorldChannels::of(space.wavelengths_nm);
+  // The world knows only true reflectance.
+  const Parameter* parameter = preprocessing.is_relative ? nullptr : find_parameter(target.name);
+  if (parameter && parameter->name == target.name &&
+      target.unit.value_or(std::string(parameter->unit)) == parameter->unit) {
+    space.parameter = target.name;
+    space.world_target = world_prior().find_target(target.name);
   }
   return space;
+}
+
+bool TrainingData::is_too_few_to_validate() const {
+  return rows.target.size() < min_samples || (group_name.empty() && count_groups(rows.groups) < min_samples);
+}
+
+double TrainingData::floor() const {
+  const bool is_never_negative = target.shift != 0 && std::ranges::min(rows.target) >= target.shift;
+  return is_never_negative ? target.shift : -HUGE_VAL;
 }
 
 void require_enough(const TrainingData& data) {
@@ -23,8 +42,8 @@ void require_enough(const TrainingData& data) {
   const std::size_t groups = count_groups(data.rows.groups);
   if (rows < min_samples) {
     fail(Code::too_few_samples,
-         "too few samples: {} with {} and a whole spectrum, and a model with a 90% interval needs at least {}. Add "
-         "samples",
+         "too few samples: {} with {} and a whole spectrum, and cross-validation needs at least {}. Add samples. Only "
+         "the recipe auto, on a camera's own bands, works with fewer",
          rows, data.target.name, min_samples);
   }
   if (rows > max_samples)

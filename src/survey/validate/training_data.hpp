@@ -47,6 +47,9 @@ struct TrainingData {
   std::vector<Formula> features;
 
   [[nodiscard]] FeatureSpace space() const;
+  [[nodiscard]] bool is_too_few_to_validate() const;
+  /// The least that an estimate may be, after the shift: a target that is never negative is not predicted to be.
+  [[nodiscard]] double floor() const;
   [[nodiscard]] bool knows_flights() const {
     return !flights.empty() && !(flights[0].known.name.empty() && flights[0].known.dates.empty());
   }

@@ -148,7 +148,7 @@ void check_hot_spots(const Folder& folder, const Report& report) {
   }));
   CHECK(report.findings.lighting_steps.empty());
   CHECK(polygon_names(folder / "hot_spots.gpkg").size() == spots.size());
-  CHECK(report.findings.sites.at(0).site.is_unlike_samples);
+  CHECK(report.findings.sites.at(0).site.reason == NextSite::Reason::unlike_samples);
 }
 
 void check_levels(const Report& report) {

@@ -217,8 +217,8 @@ TEST_CASE("far from a transect, anchoring gives way to the spectrum", "[recipe]"
     rows.target.push_back(chla_of(step / 40.0));
   }
   rows.inputs = Matrix::from_rows(inputs, 8);
-  const Graph graph = regression_kriging_recipe(find_learner("gp")->defaults(), simulated_samples(10, 0).space())(
-                          rows, 0, ignore_progress)
+  const Graph graph = regression_kriging_recipe(std::get<AutoRecipe>(recipe_spec("auto")),
+                                                simulated_samples(10, 0).space())(rows, 0, ignore_progress)
                           .graph;
   CHECK_THAT(evaluate_row(graph, row_at(0.1, 45, 0)).front(), near(chla_of(0.11), 0.08));
   CHECK_THAT(evaluate_row(graph, row_at(0.9, 45, 150)).front(), near(chla_of(0.9), 0.3));
