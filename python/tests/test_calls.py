@@ -64,7 +64,7 @@ def test_a_fault_has_its_code_place_and_keyword(survey):
 def test_warnings_come_even_if_the_call_fails(matchups):
     few = matchups.iloc[:8].assign(id=["Mean", *"abcdefg"])
     with pytest.warns(limno.LimnoWarning) as warned, pytest.raises(ValueError, match="too few"):
-        limno.fit(few, "chla")
+        limno.fit(few, "chla", recipe="knn")
     assert (warned[0].message.code, warned[0].filename) == ("skipped_row", __file__)
 
 

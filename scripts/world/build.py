@@ -20,6 +20,7 @@ WEIGHTS = Path(__file__).parents[2] / "src" / "survey" / "world" / "weights.json
 CREDIT = "Trained on GLORIA (Lehmann and others 2023, doi:10.1594/PANGAEA.948492, CC BY 4.0) by scripts/world/build.py"
 NETWORKS, FOLDS = 6, 4
 BATCHES, FLIGHTS_IN_BATCH, SAMPLES_IN_FLIGHT = 3000, 48, 8
+SIMULATED_SHARE = 0.125
 # What a flagged spectrum counts for, and one whose longest channels had to be filled in.
 DOUBTFUL_WEIGHT = 0.3
 # A water's weight is this power of its number of samples, so that a few well-studied seas do not decide everything.
@@ -58,10 +59,14 @@ def train_on(library: Library, windows: Windows, rows: Mask, random: np.random.G
     for water in np.unique(waters):
         own, flights = np.flatnonzero(library.waters == water), waters == water
         drawn[flights] = random.choice(own, (flights.sum(), SAMPLES_IN_FLIGHT), p=weights[own] / totals[water])
-    seen = draw_cameras(library.spectra, windows, random)
+    # A simulated flight shows one water throughout.
+    is_simulated = random.random(len(drawn)) < SIMULATED_SHARE
+    drawn[is_simulated] = len(library.logs) + random.integers(len(library.simulated_logs), size=(is_simulated.sum(), 1))
+    logs = np.vstack([library.logs, library.simulated_logs])
+    seen = draw_cameras(np.vstack([library.spectra, library.simulated_spectra]), windows, random)
     channels = channels_of(miscalibrate(seen[random.integers(len(seen), size=(len(drawn), 1)), drawn], windows, random))
     shape = (BATCHES, FLIGHTS_IN_BATCH, SAMPLES_IN_FLIGHT, -1)
-    return train(channels.reshape(shape), library.logs[drawn].reshape(shape), random)
+    return train(channels.reshape(shape), logs[drawn].reshape(shape), random)
 
 
 def leave_waters_out(library: Library, windows: Windows, random: np.random.Generator) -> list[Trial]:

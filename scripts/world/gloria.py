@@ -22,6 +22,8 @@ OLCI_WIDTHS_NM = np.array([10, 10, 10, 10, 10, 10, 10, 7.5, 7.5, 10, 7.5, 15, 20
 # correlation of solids with red reflectance is 0.09, where every other large source has 0.35 to 0.95.
 MISMATCHED_SOURCE = "SchallesJ_US_Creighton"
 SIMULATED_SPECTRA = 20_000
+# In mg for each µg, and NTU for each mg/L.
+DRY_WEIGHT_PER_CHLA, TURBIDITY_PER_SOLIDS = 0.12, 0.9
 # Added before the logarithm is taken, and the relative noise that the regression allows for.
 DARK, NOISE = 0.001, 0.004
 
@@ -38,6 +40,9 @@ class Library:
     # The number of the sample's water, and the longest wavelength that was measured.
     waters: NDArray[np.intp]
     reach_nm: Array
+    # GLORIA has little water that is both muddy and green, so the networks learn from these too.
+    simulated_spectra: Array
+    simulated_logs: Array
 
 
 def responses(centres_nm: Array, widths_nm: Array) -> Array:
@@ -53,8 +58,19 @@ def algal_coefficients(path: Path) -> Array:
     return np.array([np.interp(GRID_NM, table.iloc[:, 0], table.iloc[:, group]) for group in range(1, 6)])
 
 
-def simulate(optics: Path, random: np.random.Generator) -> Array:
-    """Returns reflectance from the model of Gordon and others (1988), over wide ranges of every constituent."""
+def secchi_depth(absorption: Array, backscattering: Array, rrs: Array) -> Array:
+    """Lee and others (2015), with the sun at 30 degrees."""
+    attenuation = 1.15 * absorption + 4.259 * (1 - 0.52 * np.exp(-10.8 * absorption)) * backscattering
+    clearest = attenuation[:, GRID_NM <= 700].argmin(axis=1, keepdims=True)
+    contrast = np.maximum(abs(0.14 - np.take_along_axis(rrs, clearest, axis=1)), 0.03)
+    return np.asarray(np.log(contrast / 0.013) / (2.5 * np.take_along_axis(attenuation, clearest, axis=1)))
+
+
+def simulate(optics: Path, random: np.random.Generator) -> tuple[Array, Array, Array]:
+    """Returns reflectance, some reflected sky to add to it, and the logarithms of TARGETS.
+
+    The model is that of Gordon and others (1988), over wide ranges of every constituent.
+    """
 
     def uniform(low: float, high: float) -> Array:
         return random.uniform(low, high, (SIMULATED_SPECTRA, 1))
@@ -82,7 +98,10 @@ def simulate(optics: Path, random: np.random.Generator) -> Array:
     below = 0.089 * ratio + 0.125 * ratio**2
     fluorescence = uniform(0, 0.25) * chla / (chla + 5) / (1 + minerals / 10) * np.exp(-((GRID_NM - 683) ** 2) / 242)
     sky = log_uniform(1e-5, 0.004) * (GRID_NM / 550) ** -uniform(0, 2)
-    return np.asarray(np.pi * 0.52 * below / (1 - 1.7 * below) * (1 + fluorescence) + sky)
+    rrs = 0.52 * below / (1 - 1.7 * below) * (1 + fluorescence)
+    solids = minerals + DRY_WEIGHT_PER_CHLA * chla
+    secchi = secchi_depth(absorption, backscattering, rrs)
+    return np.pi * rrs, sky, np.log(np.hstack([chla, solids, secchi, TURBIDITY_PER_SOLIDS * solids, cdom]))
 
 
 def fill_gaps(bands: Array, simulated: Array) -> Array:
@@ -109,10 +128,13 @@ def read_library(data: Path, without: list[str]) -> Library:
     table = table.assign(chla=table.chla.fillna(table.chla_phaeo))
     table = table[~table.site.isin(without) & (table[TARGETS] > 0).any(axis=1)].reset_index(drop=True)
     bands = np.pi * table[[f"Rrs_{nm}" for nm in OLCI_NM]].to_numpy()
+    simulated, sky, simulated_logs = simulate(data / "optics", np.random.default_rng(0))
     return Library(
         table=table,
-        spectra=fill_gaps(bands, simulate(data / "optics", np.random.default_rng(0))),
+        spectra=fill_gaps(bands, simulated + sky),
         logs=np.log(table[TARGETS].where(table[TARGETS] > 0).to_numpy()),
         waters=pd.factorize(table.site)[0],
         reach_nm=np.where(np.isnan(bands), 0.0, OLCI_NM).max(axis=1),
+        simulated_spectra=simulated,
+        simulated_logs=simulated_logs,
     )

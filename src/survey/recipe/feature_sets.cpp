@@ -9,6 +9,7 @@
 #include "learn/neighbour_error.hpp"
 #include "recipe/folds.hpp"
 #include "recipe/genetic.hpp"
+#include "recipe/scaled_estimator.hpp"
 
 namespace limno {
 namespace {
@@ -102,9 +103,16 @@ FeatureSets::FeatureSets(const FeatureSpace& space, const TrainingSet& rows, See
   }
   if (shaping.empty() || candidates.empty()) return;
   shape = add_set(shaping, std::vector<double>(shaping.size(), 1));
+  add_trend();
   const std::vector<Feature> priors = prior_features(fitted.graph, space, rows.inputs);
   candidates.append_range(priors);
-  if (space.world_target && !priors.empty()) prior = priors.front();
+  if (space.world_target && !priors.empty()) {
+    // It is named, so that an explanation counts it among the formulas.
+    prior = priors.front();
+    const Column column = fitted.graph.add_formula(prior->formula);
+    prior->formula = input_formula(column);
+    if (fitted.name_feature(prior->name, column)) features.append_column(prior->values);
+  }
 
   std::vector<Feature> chosen;
   std::vector<double> weights;
@@ -113,6 +121,12 @@ FeatureSets::FeatureSets(const FeatureSpace& space, const TrainingSet& rows, See
     weights.push_back(votes);
   }
   searched = add_set(chosen, weights);
+}
+
+void FeatureSets::add_trend() {
+  const Learner* ridge = find_learner("bayes-ridge");
+  const ScaledEstimator line({.learner = ridge, .settings = ridge->defaults()}, features, y, 0);
+  trend_ = input_formula(line.add_to(fitted.graph, fitted.feature_columns()));
 }
 
 FeatureSet FeatureSets::add_set(const std::vector<Feature>& chosen, const std::vector<double>& weights) {
@@ -151,8 +165,27 @@ Formula FeatureSets::combine(const std::vector<Formula>& members, const std::vec
   return mean;
 }
 
+Formula FeatureSets::pull_towards_trend(const Formula& prediction, double sign) const {
+  // In deviations of the target. The pull sets in gradually as the line goes well past the last sample, and only where
+  // the prediction is near that end too: a line alone is easily thrown by an odd spectrum.
+  constexpr double line_from = 1.5;
+  constexpr double prediction_from = -1.5;
+  // A line through a few samples does more harm than good.
+  constexpr double none_up_to = 20;
+  constexpr double full_from = 40;
+  constexpr double full_strength = 0.5;
+  const double strength =
+      full_strength * std::clamp((static_cast<double>(y.size()) - none_up_to) / (full_from - none_up_to), 0.0, 1.0);
+  const double end = sign > 0 ? std::ranges::max(y) : std::ranges::min(y);
+  const auto past = [&](const Formula& value, double from) { return clamp((value - end) * sign - from, 0, 1); };
+  return past(trend_, line_from) * past(prediction, prediction_from) *
+         clamp((trend_ - prediction) * sign, 0, INFINITY) * (strength * sign);
+}
+
 void FeatureSets::finish(const Formula& prediction) {
-  const Formula logarithm = within_reach(prediction * target_.deviation + target_.mean, logs_);
+  const Formula plain = input_formula(fitted.graph.add_formula(prediction));
+  const Formula pulled = plain + pull_towards_trend(plain, 1) + pull_towards_trend(plain, -1);
+  const Formula logarithm = within_reach(pulled * target_.deviation + target_.mean, logs_);
   fitted.graph.outputs = {fitted.graph.add_formula(apply(Op::exp, logarithm))};
 }
 

@@ -22,7 +22,8 @@ struct FeatureSets {
 
   /// A target that does not vary, or features that do not, leave nothing to learn but the mean.
   [[nodiscard]] bool is_empty() const { return shape.columns.empty() || searched.columns.empty(); }
-  /// Makes the graph's output from a prediction of `y`.
+  /// Makes the graph's output from a prediction of `y`. Where a straight line on the shape leaves the samples' range,
+  /// the prediction is drawn towards it, so that a bloom is not capped.
   void finish(const Formula& prediction);
   /// Makes the uncertainty term `disagreement` from the members, and returns their weighted mean. The weights add up to
   /// one.
@@ -48,8 +49,13 @@ struct FeatureSets {
   std::size_t sets_scored = 0;
 
  private:
+  void add_trend();
+  /// Upwards for 1, downwards for -1.
+  [[nodiscard]] Formula pull_towards_trend(const Formula& prediction, double sign) const;
   FeatureSet add_set(const std::vector<Feature>& chosen, const std::vector<double>& weights);
 
+  /// A straight line on the shape, whose tails are not drawn in.
+  Formula trend_ = constant_formula(0);
   std::vector<double> logs_;
   Moments target_;
 };

@@ -114,7 +114,7 @@ TEST_CASE("each step is a command that prints JSON, with nothing in the environm
   const auto compared =
       json("compare table.csv --target chla -o compared --holdout --only learners --set learners=knn,svm");
   CHECK(compared["targets"][0]["folds"] == 1);
-  CHECK(compared["targets"][0]["recipes"][3]["recipe"] == "svm");
+  CHECK(compared["targets"][0]["recipes"][4]["recipe"] == "svm");
   CHECK(json("fit table.csv --target chla -o tuned.json --recipe catboost --set trees=20")["choices"]["members"][0]
                                                                                           ["settings"]["trees"] == 20);
 
@@ -137,7 +137,7 @@ TEST_CASE("bad input and bad usage give one message, their exit code and no outp
   check_refused(folder, "map model.json image.tif --bands _,560,650,730,840 -o out/map.tif", 1,
                 "450 nm, which is missing");
   check_refused(folder, "match image.tif --samples far.csv -o out.csv", 1, "none of the 1 sample");
-  check_refused(folder, "fit few.csv --target chla -o out.json", 1, "few.csv: too few samples");
+  check_refused(folder, "fit few.csv --target chla --recipe knn -o out.json", 1, "few.csv: too few samples");
   check_refused(folder, "fit table.csv --target mercury -o out.json", 1, "no column \"mercury\"");
   check_refused(folder, "predict cut.json table.csv -o out.csv", 1, "cut.json: the model is damaged");
   check_refused(folder, "map model.json nowhere.tif -o out.tif", 1, "nowhere.tif: no such file");

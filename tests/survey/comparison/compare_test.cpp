@@ -33,7 +33,7 @@ TEST_CASE("a comparison's rows have exactly the errors that fit gives their reci
   const TrainingData data = simulated_samples(30, 0);
   const std::vector<Candidate> candidates = list_candidates({}, small_budget());
   const Comparison comparison = compare(data, candidates, Holdout::none, 3);
-  CHECK(comparison.results.size() == candidates.size() + 2);
+  CHECK(comparison.results.size() == candidates.size() + 3);
   for (const Candidate& candidate : candidates) {
     INFO(candidate.family << " " << candidate.name);
     RecipeSpec alone = candidate.spec;

@@ -149,7 +149,7 @@ TEST_CASE("the explanation finds the bands and the formula that a target was mad
       data.rows.inputs[row, band] = static_cast<float>(random.uniform(0.02, 0.04));
     data.rows.target[row] = 10 * data.rows.inputs[row, 3] / data.rows.inputs[row, 1];
   }
-  const Explanation explanation = train(recipe_spec("auto"), data, 0).new_flight.explanation;
+  const Explanation explanation = train(recipe_spec("auto", {"prior=off"}), data, 0).new_flight.explanation;
   REQUIRE(explanation.bands.size() == 5);
   CHECK((explanation.bands[3].share > 0.4 && explanation.bands[3].direction > 0.9));
   CHECK((explanation.bands[1].share > 0.4 && explanation.bands[1].direction < -0.9));
