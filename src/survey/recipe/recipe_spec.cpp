@@ -18,6 +18,11 @@ Pipeline autos_learners() {
   trees.settings.set("trees", 64);
   trees.settings.set("features", 0.5);
   pipeline.plans.emplace("extra-trees", trees);
+  // Smoother than the learner's own defaults, which did a little worse on GLORIA's lakes.
+  LearnerPlan processes = pipeline.plan_for("gp");
+  processes.settings.set("length", 2.5);
+  processes.settings.set("noise", 0.2);
+  pipeline.plans.emplace("gp", processes);
   return pipeline;
 }
 
