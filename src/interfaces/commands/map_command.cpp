@@ -10,6 +10,7 @@
 #include "options/survey.hpp"
 #include "raster/image_options.hpp"
 #include "table/table_options.hpp"
+#include "validate/training_data.hpp"
 
 namespace limno {
 namespace {
@@ -126,7 +127,11 @@ std::vector<LabValue> new_samples(const Model& model, const MapOptions& map, con
   MatchOptions options = match_options_from(arguments);
   options.preprocessing = map.preprocessing.over(model.preprocessing);
   options.widens_radius = false;
-  options.flights = {{.image = map.image, .name = map.flight, .image_options = map.image_options, .water = map.water}};
+  options.flights = {{.image = map.image,
+                      .name = map.flight,
+                      .date = arguments.date(option::date),
+                      .image_options = map.image_options,
+                      .water = map.water}};
   const MatchResult matched = match_samples(options, job);
   const Columns columns(matched.matchups);
   const std::size_t column = columns.require(model.target.name, "correct the map by");
@@ -134,10 +139,17 @@ std::vector<LabValue> new_samples(const Model& model, const MapOptions& map, con
     fail_at(Code::unknown_unit, matched.matchups.source, "its {} is in {}, and the model's is in {}. Give {}",
             model.target.name, columns[column].unit.value_or("no known unit"),
             model.target.unit.value_or("no known unit"), option::unit);
+  if (!arguments.has(option::date) && !Image(map.image, map.image_options, {}).date())
+    job.warn(message(Code::unknown_flight,
+                     "the image has no date, so the samples are taken to be from the day of its flight. {} checks that",
+                     option::date));
+  if (matched.places.size() >= min_samples)
+    job.warn(message(Code::untested, "a correction changes only the map's level. With {}, limno fit can do better",
+                     counted(matched.places.size(), "sample")));
   std::vector<LabValue> samples;
   for (std::size_t record = 0; record < matched.places.size(); ++record) {
     const Reading reading = columns.read(record, column);
-    if (reading.kind == Reading::Kind::value) samples.push_back({matched_degrees(columns, record), reading.value});
+    if (reading.has_number()) samples.push_back({matched_degrees(columns, record), reading});
   }
   return samples;
 }
@@ -189,6 +201,7 @@ Command map_command() {
                       .by_default("told by its spectra"),
                   option::samples.described("FILE",
                                             "A lab sheet of this flight, which corrects an earlier model's map"),
+                  option::date.described("DAY", "The flight's date, which picks its samples from that sheet"),
                   option::limit, option::extrapolate, option::force, option::radius.by_default("the model's")},
       .rules = {{option::join, OptionRule::Kind::excludes, option::part}},
       .run = run};

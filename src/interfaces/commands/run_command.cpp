@@ -39,6 +39,12 @@ std::string target_lines(const SurveyResults& survey) {
                       std::to_string(target.maps.size()), "from other water"});
       continue;
     }
+    if (const SurveyMap* map = target.worst_corrected()) {
+      rows.push_back({label(model.target), std::string(map->verdict_text()), std::to_string(map->correction.samples),
+                      "", "", "", score_text(map->scores, &Scores::log_error), "", std::to_string(target.maps.size()),
+                      "corrected"});
+      continue;
+    }
     const Validation& validation = (target.is_own ? model.model_for_sampled_flights() : model.new_flight).validation;
     if (!validation.is_cross_validated()) {
       const bool is_pattern = is_index(model);

@@ -29,14 +29,15 @@ std::string explain_evidence(const Validation& validation) {
   }
   if (validation.samples.empty())
     return fmt::format(
-        "The model learned from field spectra of the world's lakes (GLORIA), and from no sample of this water. Its "
+        "The model learned from field spectra of the world's lakes (GLORIA), and not from this water. Its "
         "error was measured on {} waters, each left out of the training.",
         validation.groups);
   return fmt::format(
-      "Cross-validation takes ten samples. The error is therefore what {} achieved on {} other waters (GLORIA), "
-      "adjusted "
-      "by how well these samples agree with their spectra.",
-      counted(validation.samples.size(), "sample"), validation.groups);
+      "Cross-validation takes ten distinct samples, so the error comes from {} other waters (GLORIA). It is what as "
+      "many "
+      "samples achieved there, adjusted by how well these agree with their spectra. On a new flight it is at least the "
+      "error with none.",
+      validation.groups);
 }
 
 }  // namespace
@@ -73,8 +74,10 @@ std::string error_text(const Scores& scores) {
 }
 
 std::string submodel_title(const Model& model, const SubModel& submodel) {
-  if (!submodel.validation.is_cross_validated())
+  if (!submodel.validation.is_cross_validated()) {
+    if (model.sampled && &submodel == &model.new_flight) return "On a new flight, with too few samples to validate";
     return submodel.validation.samples.empty() ? "Without samples" : "With too few samples to validate";
+  }
   if (submodel.anchored) return "On the sampled flights, anchored to their samples";
   if (&submodel != &model.new_flight) return "On the sampled flights";
   if (submodel.validation.tests_new_flight()) return "On a new flight";

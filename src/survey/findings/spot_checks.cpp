@@ -22,7 +22,7 @@ std::vector<SpotCheck> check_map(const SurveyResults& survey, std::size_t target
   const Locator locator(cells);
   std::vector<SpotCheck> checks;
   for (const Observation& one : survey.targets[target].observations) {
-    if (one.flight != flight || (one.is_sample && !one.is_buoy)) continue;
+    if (one.flight != flight || one.kind != Reading::Kind::value || (one.is_sample && !one.is_buoy)) continue;
     const std::optional<Point> position = locator.pixel_of(one.degrees);
     if (!position) continue;
     const std::size_t cell = valued_near(*position, cells.whole(), overview);

@@ -23,6 +23,18 @@ bool SurveyTarget::is_on_other_water() const {
   return !maps.empty() && std::ranges::all_of(maps, &SurveyMap::is_other_water);
 }
 
+const SurveyMap* SurveyTarget::worst_corrected() const {
+  const SurveyMap* worst = nullptr;
+  for (const SurveyMap& map : maps) {
+    if (map.correction.samples > 0 && (!worst || map.scores.shifted_error > worst->scores.shifted_error)) worst = &map;
+  }
+  return worst;
+}
+
+bool SurveyTarget::lacks_validated_map() const {
+  return !unmapped.empty() || std::ranges::contains(maps, Verdict::indicative, &SurveyMap::verdict);
+}
+
 bool SurveyResults::has_failed_flight() const {
   return std::ranges::any_of(flights, [](const SurveyFlight& flight) { return flight.failure.has_value(); });
 }

@@ -9,6 +9,7 @@
 #include "mapping/map_summary.hpp"
 #include "model/model.hpp"
 #include "standards/standard.hpp"
+#include "table/number.hpp"
 
 namespace limno {
 
@@ -46,6 +47,10 @@ struct Observation {
   /// The model learned from it, or it corrected the map.
   bool is_sample = false;
   bool is_buoy = false;
+  /// For "<0.01" and ">200", the value is the limit.
+  Reading::Kind kind = Reading::Kind::value;
+
+  [[nodiscard]] Reading reading() const { return {.kind = kind, .value = value}; }
 };
 
 struct SurveyMap : MapSummary {
@@ -78,6 +83,10 @@ struct SurveyTarget {
   [[nodiscard]] const SurveyMap* map_of(std::size_t flight) const;
   /// Whether it has maps, and none is of the water that its model learned from.
   [[nodiscard]] bool is_on_other_water() const;
+  /// Of the maps that new samples corrected, the one with the largest error, or null.
+  [[nodiscard]] const SurveyMap* worst_corrected() const;
+  /// Whether a parameter's samples are the only sound evidence on some flight.
+  [[nodiscard]] bool lacks_validated_map() const;
   /// One legend for all the flights, so that they can be compared by eye.
   [[nodiscard]] ColourScale scale() const;
 };

@@ -74,9 +74,9 @@ std::optional<Message> check_image_plausible(const Model& model, const PixelStat
   const double beyond_share = static_cast<double>(pixels.count(flag::beyond_samples)) / water;
   if (beyond_share > share_to_warn_of) {
     const auto rest = static_cast<double>(pixels.count(flag::not_water) + pixels.count(flag::impossible));
-    const Text cause =
-        cause_or(find_cause(water / (water + rest)),
-                 phrase("No wrong scale, offset or swap of two bands explains it; check the calibration"));
+    const Text cause = cause_or(
+        find_cause(water / (water + rest)),
+        phrase("No wrong scale, offset or swap of two bands explains it; check the calibration, and for haze"));
     const bool is_most = beyond_share > share_to_refuse;
     const Message unlike = message_at(Code::unlike_samples, image, "{} of the water ({:.0f}%) is {}. {}",
                                       is_most ? "most" : "much", 100 * beyond_share, how_unlike(model, pixels), cause);

@@ -9,6 +9,7 @@
 #include "mapping/map_summary.hpp"
 #include "model/model.hpp"
 #include "raster/image.hpp"
+#include "table/number.hpp"
 
 namespace limno {
 
@@ -25,7 +26,7 @@ enum class FlightMatch {
 /// In the model's unit.
 struct LabValue {
   Point degrees;
-  double value = 0;
+  Reading reading;
 };
 
 struct MapOptions {

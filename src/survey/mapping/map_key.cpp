@@ -32,7 +32,7 @@ std::string map_key(const std::string& scene, const std::string& model_file, con
                     const MapOptions& options) {
   std::string samples;
   for (const LabValue& one : options.samples)
-    samples += fmt::format("sample {} {} {}\n", one.degrees.x, one.degrees.y, one.value);
+    samples += fmt::format("sample {} {} {}\n", one.degrees.x, one.degrees.y, to_text(one.reading));
   return samples +
          fmt::format("limno {}\n{}preprocessing {} {} {}\nflight {} {}\nlimit {}\nextrapolate {}\nforce {}\n{}",
                      version(), scene, preprocessing.radius_m, preprocessing.ndwi_min.value_or(NAN),

@@ -301,7 +301,7 @@ MappedTile MapWriter::predict(const MapInput::Tile& tile) const {
 void MapWriter::add(std::size_t index, MappedTile mapped) {
   const Window tile = input_->tiling.tiles[index];
   const Window whole = whole_tile(index);
-  const auto sampled = sampled_range(*task_->model);
+  const InputRange sampled = selection_.submodel->validation.range.value_or(sampled_range(*task_->model));
   for (const auto& [cell, pixel] : input_->overview_grid.within(tile)) {
     const std::size_t at = whole.index(pixel.column, pixel.row);
     float estimate = mapped.values[at, output::estimate];

@@ -42,9 +42,25 @@ void scale_outputs(Graph& graph, double factor, double widening, const Model& mo
                    in_unit(shifted(output::trend) * factor)};
 }
 
+/// One or two samples that are far from the model may be mistyped, or from another day.
+bool is_borne_out(double log_factor, std::span<const double> log_ratios, const Validation& validation) {
+  constexpr std::ptrdiff_t least_agreeing = 3;
+  const double half_width = std::log(validation.interval_factor);
+  const auto agrees = [&](double log_ratio) { return std::copysign(1, log_factor) * log_ratio > half_width; };
+  return std::abs(log_factor) <= half_width || std::ranges::count_if(log_ratios, agrees) >= least_agreeing;
+}
+
+/// A value below a limit counts as half of it, as in a fit, but neither kind of limit moves the map away from itself.
+double log_ratio_of(Reading reading, double estimate, double shift) {
+  double value = reading.value;
+  if (reading.kind == Reading::Kind::below) value = estimate < value ? estimate : value / 2;
+  if (reading.kind == Reading::Kind::above) value = std::max(value, estimate);
+  return std::log((value + shift) / (estimate + shift));
+}
+
 }  // namespace
 
-CorrectedSubModel correct_by(const Model& model, std::span<const double> log_ratios) {
+CorrectedSubModel correct_by(const Model& model, std::span<const double> log_ratios, bool has_bound) {
   // The model's own scatter counts for this many samples.
   constexpr double prior_samples = 4;
   const auto count = static_cast<double>(log_ratios.size());
@@ -55,13 +71,22 @@ CorrectedSubModel correct_by(const Model& model, std::span<const double> log_rat
   // A flight that is further out than expected is believed.
   const double of_flight = std::max(expected.of_flight, seen.mean * seen.mean - within / count);
   const double trust = of_flight / (of_flight + within / count);
+  const double log_factor = trust * seen.mean;
+  const double factor = std::exp(log_factor);
 
-  CorrectedSubModel corrected{
-      .submodel = model.new_flight,
-      .correction = SampleCorrection{.samples = log_ratios.size(), .factor = std::exp(trust * seen.mean)}};
+  CorrectedSubModel corrected{.submodel = model.new_flight,
+                              .correction = SampleCorrection{.samples = log_ratios.size(), .factor = factor}};
   Validation& validation = corrected.submodel.validation;
-  const double widening = std::sqrt(within * (1 + trust / count)) / validation.scores.shifted_error;
-  scale_outputs(corrected.submodel.graph, corrected.correction.factor, widening, model);
+  const bool is_sure = !has_bound && is_borne_out(log_factor, log_ratios, validation);
+  double widening = std::sqrt(within * (1 + trust / count)) / validation.scores.shifted_error;
+  // The interval then takes in the model's own estimate.
+  if (!is_sure) widening = std::max(widening, std::abs(log_factor) / std::log(validation.interval_factor));
+  scale_outputs(corrected.submodel.graph, factor, widening, model);
+  const auto moved = [&, shift = model.target.shift](float end) {
+    return static_cast<float>((end + shift) * factor - shift);
+  };
+  validation.range = {.from = moved(sampled_range(model).from), .to = moved(sampled_range(model).to)};
+  if (sampled_range(model).from >= 0) validation.range->from = std::max(0.0F, validation.range->from);
   Scores scores = no_scores;
   scores.log_error = validation.scores.log_error * widening;
   scores.shifted_error = validation.scores.shifted_error * widening;
@@ -69,7 +94,7 @@ CorrectedSubModel correct_by(const Model& model, std::span<const double> log_rat
   // The pattern has been shown to hold only on other flights, or not even there.
   const bool carries_over = validation.tests_new_flight() && validation.verdict != Verdict::no_skill;
   constexpr double most_widening_of_usable = 1.5;
-  if (!carries_over) validation.verdict = Verdict::indicative;
+  if (!carries_over || !is_sure) validation.verdict = Verdict::indicative;
   if (validation.verdict == Verdict::usable && widening > most_widening_of_usable) validation.verdict = Verdict::weak;
   return corrected;
 }
@@ -88,6 +113,7 @@ std::optional<CorrectedSubModel> correct_by_samples(const Model& model, std::spa
 
   // Replicates have one spectrum, and are one piece of evidence.
   std::map<float, std::vector<double>> by_estimate;
+  bool has_bound = false;
   for (const LabValue& sample : samples) {
     auto extracted = extractor.sample(sample.degrees);
     if (!extracted) continue;
@@ -95,15 +121,17 @@ std::optional<CorrectedSubModel> correct_by_samples(const Model& model, std::spa
     Matrix inputs = Matrix::from_rows({take(extracted->spectrum, bands)}, bands.size());
     const Predictions predictions = predictor.predict(inputs);
     const float estimate = predictions.values[0, output::estimate];
-    const double log_ratio = std::log((sample.value + model.target.shift) / (estimate + model.target.shift));
+    const double log_ratio = log_ratio_of(sample.reading, estimate, model.target.shift);
     // The model's error in a bloom says nothing of the rest of the water.
-    if (std::isfinite(log_ratio) && !(predictions.flags[0] & flag::beyond_samples))
-      by_estimate[estimate].push_back(log_ratio);
+    if (!std::isfinite(log_ratio) || sample.reading == non_detect || (predictions.flags[0] & flag::beyond_samples))
+      continue;
+    by_estimate[estimate].push_back(log_ratio);
+    has_bound = has_bound || (sample.reading.kind != Reading::Kind::value && log_ratio != 0);
   }
   std::vector<double> log_ratios;
   for (const auto& [estimate, own] : by_estimate) log_ratios.push_back(mean(own));
   if (log_ratios.empty()) return std::nullopt;
-  return correct_by(model, log_ratios);
+  return correct_by(model, log_ratios, has_bound);
 }
 
 }  // namespace limno

@@ -13,8 +13,9 @@ struct CorrectedSubModel {
   SampleCorrection correction;
 };
 
-/// `log_ratios` are ln(lab value / estimate), after the shift. There must be at least one.
-CorrectedSubModel correct_by(const Model& model, std::span<const double> log_ratios);
+/// `log_ratios` are ln(lab value / estimate), after the shift. There must be at least one. `has_bound` says that one of
+/// them is from a result such as "<0.01", which shows that the map is out, but not by how much.
+CorrectedSubModel correct_by(const Model& model, std::span<const double> log_ratios, bool has_bound = false);
 
 /// Nothing if no sample is on valid water, or if the model has no skill on any flight.
 std::optional<CorrectedSubModel> correct_by_samples(const Model& model, std::span<const LabValue> samples,

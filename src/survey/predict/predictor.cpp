@@ -11,7 +11,7 @@ namespace limno {
 
 Predictor::Predictor(const Model& model, const SubModel& submodel)
     : inputs_(model.inputs),
-      sampled_(sampled_range(model)),
+      sampled_(submodel.validation.range.value_or(sampled_range(model))),
       shift_(model.target.shift),
       validation_(&submodel.validation),
       engine_(submodel.graph, Arithmetic::fused) {}

@@ -52,8 +52,8 @@ void add_built_in_models(const Project& project, std::span<const MatchedFlight> 
     if (world_prior().find_target(parameter) && WorldChannels::of(bands_of(flights))) {
       add("world:" + parameter);
     } else {
-      job.warn(message(Code::too_few_samples, "there is no map of {}, which these bands cannot give without samples",
-                       target));
+      job.warn(message(Code::too_few_samples, "there is no map of {}, which needs samples{}", target,
+                       world_prior().find_target(parameter) ? " with these bands" : ""));
     }
   }
 }

@@ -88,7 +88,7 @@ Matrix read_colours(const Image& image, const OverviewGrid& overview_grid) {
 std::vector<LabValue> new_samples(const ProjectModel& model) {
   std::vector<LabValue> samples;
   for (const Observation& one : model.observations) {
-    if (one.is_matched && !model.is_own) samples.push_back({one.degrees, one.value});
+    if (one.is_matched && !model.is_own) samples.push_back({one.degrees, one.reading()});
   }
   return samples;
 }

@@ -123,13 +123,14 @@ std::vector<Observation> observations_of(const MatchResult& matched, const Colum
   for (std::size_t record = 0; record < matched.places.size(); ++record) {
     const Reading reading = columns.read(record, *column);
     const bool is_sample = std::ranges::contains(learned, record);
-    if (reading.kind == Reading::Kind::value && (is_sample || is_check))
+    if (reading.has_number() && (is_sample || is_check))
       observations.push_back({.flight = matched.places[record].flight,
                               .name = columns.id(record),
                               .degrees = matched_degrees(columns, record),
                               .value = reading.value,
                               .is_matched = true,
-                              .is_sample = is_sample});
+                              .is_sample = is_sample,
+                              .kind = reading.kind});
   }
   return observations;
 }

@@ -126,9 +126,7 @@ void add_lab_results(const SurveyResults& survey, Json& json) {
   constexpr std::size_t most_samples = 300;
   std::vector<const SurveyTarget*> shown;
   for (const SurveyTarget& target : survey.targets) {
-    const bool lacks_map =
-        !target.unmapped.empty() || std::ranges::contains(target.maps, Verdict::indicative, &SurveyMap::verdict);
-    if (lacks_map && !target.observations.empty()) shown.push_back(&target);
+    if (target.lacks_validated_map() && !target.observations.empty()) shown.push_back(&target);
   }
   std::vector<std::vector<std::string>> rows;
   json["lab_titles"] = json["lab_rows"] = Json::array();
@@ -142,7 +140,7 @@ void add_lab_results(const SurveyResults& survey, Json& json) {
       });
       cells.resize(cells.size() + shown.size());
       if (own == rows.end()) own = rows.insert(rows.end(), std::move(cells));
-      (*own)[at] = rounded(one.value, 4);
+      (*own)[at] = one.kind == Reading::Kind::value ? rounded(one.value, 4) : to_text(one.reading());
     }
   }
   for (const std::vector<std::string>& cells : rows) json["lab_rows"].push_back(row(cells));
@@ -164,6 +162,7 @@ Json findings_entries(const Report& report) {
             {"more_spots", findings.hot_spots.size() > most_rows},
             {"checks", check_rows(report)},
             {"sites_flight", escape_markup(report.survey.flights[findings.sites_flight].name)},
+            {"has_searched", has_searched_for_hot_spots(report)},
             {"has_unsampled", std::ranges::contains(findings.levels, 0, &PeriodStatistics::sampled)}};
   for (const char* list : {"headlines", "flights", "series", "steps", "sites"}) json[list] = Json::array();
   add_lab_results(report.survey, json);

@@ -28,7 +28,7 @@ std::vector<SampleMark> marks_on(const SurveyMap& map, const SurveyTarget& targe
   const Locator locator(flight.cells);
   std::vector<SampleMark> marks;
   for (const Observation& one : target.observations) {
-    if (one.flight != map.flight) continue;
+    if (one.flight != map.flight || one.kind != Reading::Kind::value) continue;
     if (const std::optional<Point> cell = locator.pixel_of(one.degrees))
       marks.push_back({.id = one.name, .position = *cell, .observed = one.value, .is_sample = one.is_sample});
   }

@@ -35,6 +35,11 @@ const std::string& class_name(int grade, const Standard& standard) {
   return standard.classes[static_cast<std::size_t>(grade - 1)];
 }
 
+bool is_contradicted(const Report& report, std::size_t target, std::size_t flight) {
+  return std::ranges::any_of(report.findings.contradictions,
+                             [&](const Contradiction& one) { return one.flight == flight && one.target == target; });
+}
+
 std::string grade_sentences(const FlightGrade& graded, const Standard& standard) {
   std::string text = fmt::format("Its grade is {}{}", grade_text(graded, standard),
                                  graded.grade > 1 ? ", limited by " + label_of(graded.limiting) : "");
@@ -54,7 +59,9 @@ std::string beyond_text(const Report& report, std::size_t flight) {
   double most_ha = 0;
   for (const PeriodStatistics& one : report.findings.levels) {
     if (one.is_season || !one.zone.empty() || one.flights.front() != flight) continue;
-    const std::string& name = report.survey.targets[one.target].model.target.name;
+    const Model& model = report.survey.targets[one.target].model;
+    if (is_index(model)) continue;
+    const std::string& name = model.target.name;
     const double worse_ha = lower_is_worse(name) ? one.level.lower_ha : one.level.higher_ha;
     if (worse_ha < least_share_named * one.level.hectares) continue;
     names.push_back(name);
@@ -136,6 +143,18 @@ std::string hot_spots_text(const Report& report) {
       anomaly_text(first.spot.anomalies.front()), recurrence_text(first));
 }
 
+/// The typical errors of a target's maps.
+std::string factors_text(const SurveyTarget& target) {
+  std::vector<double> factors;
+  for (const SurveyMap& map : target.maps) {
+    if (std::isfinite(map.scores.log_error)) factors.push_back(std::exp(map.scores.log_error));
+  }
+  if (factors.empty()) return "";
+  const std::string least = rounded(std::ranges::min(factors), 2);
+  const std::string most = rounded(std::ranges::max(factors), 2);
+  return fmt::format(" (a factor of {})", least == most ? most : least + " to " + most);
+}
+
 std::string trust_text(const Report& report) {
   // The last are those with no skill shown, whose errors look usable.
   std::array<std::vector<std::string>, 4> by_verdict;
@@ -150,19 +169,21 @@ std::string trust_text(const Report& report) {
       continue;
     }
     const Validation& new_flight = target.model.new_flight.validation;
+    if (target.maps.empty() && !new_flight.is_cross_validated()) continue;
     if (is_index(target.model)) {
       patterns.push_back(parameter_name(target.model.target));
       continue;
     }
-    const auto is_corrected = [](const SurveyMap& map) { return map.correction.samples > 0; };
-    if (std::ranges::any_of(target.maps, is_corrected)) corrected.push_back(parameter_name(target.model.target));
+    if (const SurveyMap* map = target.worst_corrected()) {
+      corrected.push_back(fmt::format("{} ({} on {}, with {})", parameter_name(target.model.target),
+                                      map->verdict_text(), report.survey.flights[map->flight].name,
+                                      error_text(map->scores)));
+      if (std::ranges::all_of(target.maps, [](const SurveyMap& one) { return one.correction.samples > 0; })) continue;
+    }
     const auto is_indicative = [](const SurveyMap& map) { return map.verdict == Verdict::indicative; };
     const bool has_only_indicative_maps = !target.maps.empty() && std::ranges::all_of(target.maps, is_indicative);
     if (!new_flight.is_cross_validated() || has_only_indicative_maps) {
-      const double log_error = (target.maps.empty() ? new_flight.scores : target.maps.back().scores).log_error;
-      indicative.push_back(parameter_name(target.model.target));
-      if (std::isfinite(log_error))
-        indicative.back() += fmt::format(" (a factor of {})", rounded(std::exp(log_error), 2));
+      indicative.push_back(parameter_name(target.model.target) + factors_text(target));
       continue;
     }
     const Validation& validation = target.is_own ? target.model.model_for_sampled_flights().validation : new_flight;
@@ -206,7 +227,37 @@ std::string trust_text(const Report& report) {
   return join(sentences, " ");
 }
 
+/// The samples of the newest flight that has any, for each parameter that lacks a validated map.
+std::string lab_text(const SurveyResults& survey) {
+  std::vector<std::string> parts;
+  for (const SurveyTarget& target : survey.targets) {
+    if (!target.lacks_validated_map() || target.observations.empty()) continue;
+    const std::size_t flight = std::ranges::max(target.observations, {}, &Observation::flight).flight;
+    std::vector<Observation> own = target.observations;
+    std::erase_if(own, [&](const Observation& one) { return one.flight != flight; });
+    const auto text = [](const Observation& one) {
+      return one.kind == Reading::Kind::value ? rounded(one.value) : to_text(one.reading());
+    };
+    const auto [lowest, highest] = std::ranges::minmax(own, {}, &Observation::value);
+    const std::string values = text(lowest) == text(highest) ? text(lowest) : text(lowest) + " to " + text(highest);
+    parts.push_back(fmt::format("{} was {} in {} on {}.", parameter_name(target.model.target),
+                                trim(values + " " + target.model.target.unit.value_or("")),
+                                counted(own.size(), "result"), survey.flights[flight].name));
+  }
+  return join(parts, " ");
+}
+
 }  // namespace
+
+bool has_searched_for_hot_spots(const Report& report) {
+  const auto is_searched = [&](const PeriodStatistics& level) {
+    const SurveyTarget& target = report.survey.targets[level.target];
+    if (level.is_season || is_index(target.model)) return false;
+    const std::size_t flight = level.flights.front();
+    return target.map_of(flight)->verdict != Verdict::no_skill && !is_contradicted(report, level.target, flight);
+  };
+  return std::ranges::any_of(report.findings.levels, is_searched);
+}
 
 std::string scum_text(const SurveyResults& survey) {
   std::vector<std::string> found;
@@ -285,11 +336,8 @@ std::string means_text(const Report& report, std::size_t flight) {
   for (const PeriodStatistics& one : report.findings.levels) {
     if (one.is_season || !one.zone.empty() || one.flights.front() != flight) continue;
     const Target& target = report.survey.targets[one.target].model.target;
-    const bool is_contradicted = std::ranges::any_of(report.findings.contradictions, [&](const auto& found) {
-      return found.flight == flight && found.target == one.target;
-    });
     const SurveyTarget& own = report.survey.targets[one.target];
-    if (is_contradicted || is_index(own.model)) continue;
+    if (is_contradicted(report, one.target, flight) || is_index(own.model)) continue;
     const bool is_indicative = own.map_of(flight)->verdict == Verdict::indicative;
     std::string& mean =
         means.emplace_back(fmt::format("{} {}{}", parameter_name(target), is_indicative ? "roughly " : "",
@@ -405,8 +453,9 @@ std::vector<std::pair<std::string, std::string>> headlines(const Report& report)
     const std::string changes(
         trim(changes_text(report, flight.name, false) + " " + changes_text(report, levels.back().period, true)));
     if (!changes.empty()) lines.emplace_back("What changed.", changes);
-    lines.emplace_back("Hot spots.", hot_spots_text(report));
+    if (has_searched_for_hot_spots(report)) lines.emplace_back("Hot spots.", hot_spots_text(report));
   }
+  if (std::string lab = lab_text(report.survey); !lab.empty()) lines.emplace_back("Lab results.", std::move(lab));
   lines.emplace_back("What can be trusted.", trust_text(report));
   return lines;
 }

@@ -45,4 +45,7 @@ std::string calibration_of(const SurveyResults& survey, std::size_t flight);
 /// The flights that were levelled, and those without samples that could not be checked, or nothing.
 std::string calibration_text(const SurveyResults& survey);
 
+/// Whether any map was sound enough for "no hot spots" to be a finding.
+bool has_searched_for_hot_spots(const Report& report);
+
 }  // namespace limno

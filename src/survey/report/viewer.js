@@ -260,5 +260,6 @@ addEventListener("resize", draw);
 
 byId("flight").append(...data.flights.flatMap((flight, index) => (flight ? [new Option(flight.name, String(index), true, true)] : [])));
 byId("parameter").append(...data.targets.map((target, index) => new Option(target.name, String(index))));
+byId("parameter").value = String(Math.max(0, data.targets.findIndex((target) => target.maps[byId("flight").value])));
 byId("viewer").hidden = false;
 choose();

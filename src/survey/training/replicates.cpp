@@ -189,7 +189,8 @@ std::vector<std::string> sample_names(const std::vector<SampleSource>& sources, 
   const Rows groups = by_id(sources, names);
   Rows sizes(groups.size());
   for (const std::size_t group : groups) ++sizes[group];
-  const bool are_few = count_groups(groups) < min_samples;
+  // A few sites may be a few bays, but a few ids are a few bottles.
+  const bool are_few = role == Role::site && count_groups(groups) < min_samples;
   for (std::size_t row = 0; row < names.size(); ++row) {
     if (are_few || sizes[groups[row]] > most_replicates) names[row].clear();
   }

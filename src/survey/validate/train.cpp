@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include <utility>
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/progress_parts.hpp"
@@ -241,17 +242,21 @@ std::vector<SampledFlight> signed_flights(const TrainingData& data, const Rows& 
 }
 
 Model train_unvalidated(const RecipeSpec& spec, const TrainingData& data, Seed seed) {
+  const auto fit = [&](ErrorsFor use) { return fit_unvalidated(spec, data, use, derive_seed(seed, for_final_model)); };
   Model model{.target = data.target,
               .seed = seed,
               .inputs = data.inputs,
               .preprocessing = data.preprocessing,
-              .new_flight = fit_unvalidated(spec, data, derive_seed(seed, for_final_model))};
+              .new_flight = fit(ErrorsFor::sampled_flights)};
+  if (!data.flights.empty()) model.sampled = std::exchange(model.new_flight, fit(ErrorsFor::new_flight));
   note_ranges(model.inputs, data.rows.inputs);
   data.space().channels().widen_ranges(model.inputs);
   const Rows inputs = used_inputs(model.new_flight.graph);
   prune(model.new_flight.graph, inputs);
+  if (model.sampled) prune(model.sampled->graph, inputs);
   model.inputs = take(model.inputs, inputs);
   model.flights = signed_flights(data, inputs);
+  for (SampledFlight& flight : model.flights) flight.in_sampled_model = true;
   return model;
 }
 

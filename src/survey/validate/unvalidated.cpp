@@ -33,13 +33,19 @@ InputRange covered_range(const TrainingData& data, const FeatureSpace& space) {
   return {std::min(own.from, of_world.from), std::max(own.to, of_world.to)};
 }
 
+/// A target with no prior gets the largest.
+WorldErrors errors_without_samples(const FeatureSpace& space) {
+  const std::vector<WorldErrors>& errors = space.channels().set().errors;
+  return space.world_target ? errors[*space.world_target] : std::ranges::max(errors, {}, &WorldErrors::log_error);
+}
+
 }  // namespace
 
 bool takes_errors_from_other_lakes(const RecipeSpec& spec, const TrainingData& data) {
   return !data.rows.target.empty() && data.is_too_few_to_validate() && uses_prior(spec) && data.space().world;
 }
 
-SubModel fit_unvalidated(const RecipeSpec& spec, const TrainingData& data, Seed seed) {
+SubModel fit_unvalidated(const RecipeSpec& spec, const TrainingData& data, ErrorsFor use, Seed seed) {
   const FeatureSpace space = data.space();
   const TrainingSet rows = sample_means(data);
   FittedRecipe fitted = make_recipe(spec, space)(rows, seed, ignore_progress);
@@ -51,6 +57,9 @@ SubModel fit_unvalidated(const RecipeSpec& spec, const TrainingData& data, Seed 
   Validation& validation = submodel.validation =
       from_other_waters(errors.at(std::min(rows.target.size(), errors.size()) - 1),
                         prior.error_scale(prior.fit({}, nullptr, seed)), covered_range(data, space));
+  if (const WorldErrors first_map = errors_without_samples(space);
+      use == ErrorsFor::new_flight && first_map.log_error > validation.scores.log_error)
+    validation = from_other_waters(first_map, 1, covered_range(data, space));
   const double shift = data.target.shift;
   if (shift != 0) validation.scores.log_error = NAN;
   for (std::size_t row = 0; row < data.ids.size(); ++row)

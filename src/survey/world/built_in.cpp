@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <ranges>
 #include "core/error.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
@@ -63,6 +64,26 @@ Model finish_model(Model model, Column estimate, Column dissimilarity) {
   return model;
 }
 
+/// Above 1, water is bluer than green and yet bright in the near infrared, as none of GLORIA's is. Only haze or the sky
+/// can give both, and the networks would take it for clear water.
+Formula haziness(const WorldChannels& channels) {
+  constexpr double brightest_infrared = 0.03;
+  const auto first_band_from = [&](double nm) -> std::optional<Formula> {
+    for (const auto& [window, bands] : std::views::zip(channels.set().windows, channels.bands())) {
+      if (window.from_nm >= nm) return input_formula(bands.front());
+    }
+    return std::nullopt;
+  };
+  constexpr double green_from_nm = 510;
+  constexpr double infrared_from_nm = 750;
+  const auto blue = first_band_from(0);
+  const auto green = first_band_from(green_from_nm);
+  const auto infrared = first_band_from(infrared_from_nm);
+  if (!blue || !green || !infrared || channels.set().windows.front().from_nm >= green_from_nm)
+    return constant_formula(0);
+  return apply(Op::min, *blue / *green, *infrared * (1 / brightest_infrared));
+}
+
 Model world_model(const std::string& name, std::span<const double> wavelengths_nm) {
   const WorldPrior& prior = world_prior();
   const std::size_t target = world_target(name);
@@ -78,7 +99,8 @@ Model world_model(const std::string& name, std::span<const double> wavelengths_n
                       .notes = {"its bands are " + list_windows(channels->set().windows)}};
   Graph& graph = submodel.graph;
   const Column estimate = graph.add_formula(apply(Op::exp, input_formula(channels->add_estimate(graph, target))));
-  const Column dissimilarity = channels->add_dissimilarity(graph);
+  const Column dissimilarity =
+      graph.add_formula(apply(Op::max, input_formula(channels->add_dissimilarity(graph)), haziness(*channels)));
   return finish_model(std::move(model), estimate, dissimilarity);
 }
 
@@ -164,9 +186,9 @@ std::string what_samples_buy() {
           fmt::format("{:.2f} with {}", std::exp(log_error), samples == 0 ? "no samples" : std::to_string(samples)));
   }
   return fmt::format(
-      "On other waters, with samples taken at random, a map was typically out by a factor of {}. It takes ten samples "
-      "to "
-      "measure the error on this water, and so to set a grade.",
+      "On other waters, with true reflectance and samples taken at random, a map was typically out by a factor of {}. "
+      "That is over five parameters, and chlorophyll is the hardest. It takes ten samples to measure the error on this "
+      "water, and so to set a grade.",
       join(steps));
 }
 
