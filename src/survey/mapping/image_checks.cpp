@@ -10,9 +10,9 @@
 namespace limno {
 namespace {
 
-/// The band whose water is furthest from the samples', in words.
-std::string compare_with_samples(const Model& model, const PixelStatistics& pixels) {
-  std::string worst = "its bands are within their range on average, but its spectra have other shapes";
+/// The band whose water is furthest from the samples', in words, or nothing if all are within their range.
+std::optional<std::string> compare_with_samples(const Model& model, const PixelStatistics& pixels) {
+  std::optional<std::string> worst;
   double worst_distance = 0;
   for (std::size_t i = 0; i < model.inputs.size(); ++i) {
     const Input& input = model.inputs[i];
@@ -31,7 +31,8 @@ std::string how_unlike(const Model& model, const PixelStatistics& pixels) {
   if (evidence == Evidence::published)
     return fmt::format("outside the formula's range of {} to {}", sampled_range(model).from, sampled_range(model).to);
   return fmt::format("unlike any sample{}: {}", evidence == Evidence::other_lakes ? " of the world's lakes" : "",
-                     compare_with_samples(model, pixels));
+                     compare_with_samples(model, pixels)
+                         .value_or("its bands are within their range on average, but its spectra have other shapes"));
 }
 
 Text cause_or(const std::optional<Text>& cause, const Text& otherwise) {
@@ -74,9 +75,14 @@ std::optional<Message> check_image_plausible(const Model& model, const PixelStat
   const double beyond_share = static_cast<double>(pixels.count(flag::beyond_samples)) / water;
   if (beyond_share > share_to_warn_of) {
     const auto rest = static_cast<double>(pixels.count(flag::not_water) + pixels.count(flag::impossible));
-    const Text cause = cause_or(
-        find_cause(water / (water + rest)),
-        phrase("No wrong scale, offset or swap of two bands explains it; check the calibration, and for haze"));
+    // The world's waters vary so much that some change of scale would make almost any spectrum one of theirs.
+    const bool has_other_shape =
+        model.new_flight.validation.evidence == Evidence::other_lakes && !compare_with_samples(model, pixels);
+    const Text cause =
+        has_other_shape
+            ? phrase("Check for haze or reflected sky, and check the calibration and the order of the bands")
+            : cause_or(find_cause(water / (water + rest)),
+                       phrase("No wrong scale, offset or swap of two bands explains it; check the calibration"));
     const bool is_most = beyond_share > share_to_refuse;
     const Message unlike = message_at(Code::unlike_samples, image, "{} of the water ({:.0f}%) is {}. {}",
                                       is_most ? "most" : "much", 100 * beyond_share, how_unlike(model, pixels), cause);

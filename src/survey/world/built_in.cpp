@@ -64,24 +64,23 @@ Model finish_model(Model model, Column estimate, Column dissimilarity) {
   return model;
 }
 
-/// Above 1, water is bluer than green and yet bright in the near infrared, as none of GLORIA's is. Only haze or the sky
-/// can give both, and the networks would take it for clear water.
-Formula haziness(const WorldChannels& channels) {
+/// Above 1, a spectrum is like none of GLORIA's in a way that its shape does not show. Either it is black, or it is
+/// bluer than green and yet bright in the near infrared. That takes haze, which the networks take for clear water.
+Formula implausibility(const WorldChannels& channels) {
+  constexpr double darkest_green = 2e-4;
   constexpr double brightest_infrared = 0.03;
-  const auto first_band_from = [&](double nm) -> std::optional<Formula> {
+  const auto band_in = [&](WavelengthWindow colour) -> std::optional<Formula> {
     for (const auto& [window, bands] : std::views::zip(channels.set().windows, channels.bands())) {
-      if (window.from_nm >= nm) return input_formula(bands.front());
+      if (colour.contains(window.from_nm)) return input_formula(bands.front());
     }
     return std::nullopt;
   };
-  constexpr double green_from_nm = 510;
-  constexpr double infrared_from_nm = 750;
-  const auto blue = first_band_from(0);
-  const auto green = first_band_from(green_from_nm);
-  const auto infrared = first_band_from(infrared_from_nm);
-  if (!blue || !green || !infrared || channels.set().windows.front().from_nm >= green_from_nm)
-    return constant_formula(0);
-  return apply(Op::min, *blue / *green, *infrared * (1 / brightest_infrared));
+  const auto blue = band_in({400, 500});
+  const Formula green = band_in({500, 600}).value_or(constant_formula(1));
+  const auto infrared = band_in({750, 900});
+  Formula blackness = constant_formula(darkest_green) / green;
+  if (!blue || !infrared) return blackness;
+  return apply(Op::max, blackness, apply(Op::min, *blue / green, *infrared * (1 / brightest_infrared)));
 }
 
 Model world_model(const std::string& name, std::span<const double> wavelengths_nm) {
@@ -100,7 +99,7 @@ Model world_model(const std::string& name, std::span<const double> wavelengths_n
   Graph& graph = submodel.graph;
   const Column estimate = graph.add_formula(apply(Op::exp, input_formula(channels->add_estimate(graph, target))));
   const Column dissimilarity =
-      graph.add_formula(apply(Op::max, input_formula(channels->add_dissimilarity(graph)), haziness(*channels)));
+      graph.add_formula(apply(Op::max, input_formula(channels->add_dissimilarity(graph)), implausibility(*channels)));
   return finish_model(std::move(model), estimate, dissimilarity);
 }
 
