@@ -27,6 +27,12 @@ Command grade_command();
 Command check_command();
 Command import_command();
 Command export_command();
+Command mark_command();
+Command correct_command();
+Command propose_command();
+Command station_command();
+Command undo_command();
+Command summary_command();
 Command backup_command();
 Command grafana_command();
 

@@ -2,6 +2,7 @@
 #include "commands/text_layout.hpp"
 #include "core/text.hpp"
 #include "monitor/log_commands.hpp"
+#include "monitor/record_requests.hpp"
 #include "options/grading.hpp"
 #include "options/monitoring.hpp"
 #include "readings/config.hpp"
@@ -68,11 +69,17 @@ std::string summary_text(const ImportResult& result) {
        {std::pair(result.repeats, "there already"), {result.refused, "refused"}, {result.empty, "without any value"}}) {
     if (count > 0) text += fmt::format("; {} {}", count, what);
   }
+  if (result.entry > 0)
+    text += fmt::format(". This is entry {} of the log, which limno undo can take back", result.entry);
   return line(text);
 }
 
 JsonOut summary_json(const ImportResult& result) {
-  return {{"stored", result.stored}, {"repeats", result.repeats}, {"refused", result.refused}, {"empty", result.empty}};
+  return {{"stored", result.stored},
+          {"repeats", result.repeats},
+          {"refused", result.refused},
+          {"empty", result.empty},
+          {"entry", result.entry > 0 ? JsonOut(result.entry) : JsonOut()}};
 }
 
 LogOptions log_options_from(const Arguments& arguments) {
@@ -92,19 +99,15 @@ Summary run_check(const Arguments& arguments, const Job& job) {
 Summary run_import(const Arguments& arguments, const Job& job) {
   const ImportResult result =
       import_logs(arguments.paths(logs_input), log_options_from(arguments), arguments.path(option::config),
-                  arguments.path(option::lakes), arguments.path(option::db), job);
+                  arguments.path(option::lakes), arguments.path(option::db), job, arguments.text(option::note));
   return summary_of(summary_text(result), summary_json(result));
 }
 
 Summary run_export(const Arguments& arguments, const Job& /*job*/) {
-  ReadingsQuery query;
-  query.station = arguments.text(option::station);
-  if (arguments.has(option::from)) query.from = parse_query_time(arguments.text(option::from), false);
-  if (arguments.has(option::to)) query.to = parse_query_time(arguments.text(option::to), true);
   const MonitorConfig config = load_monitor_config(arguments.path(option::config));
+  ReadingsQuery query = query_from(arguments, config);
   query.interval = config.interval;
   if (arguments.has(option::interval)) query.interval = parse_interval(arguments.text(option::interval));
-  query.with = config.with;
   return summarise(export_store(arguments.path(option::db), query, arguments.path(option::output)));
 }
 
@@ -131,7 +134,7 @@ Command import_command() {
   Command command{.name = "import",
                   .purpose = "Add loggers' files to the monitor's store",
                   .inputs = {logs_input},
-                  .options = {option::db.required(), option::lakes},
+                  .options = {option::db.required(), option::lakes, option::note},
                   .run = run_import};
   return command.take(log_options).take(sheet_options);
 }
@@ -141,7 +144,8 @@ Command export_command() {
           .purpose = "Write the store's readings as a table",
           .options = {option::db.required(), output_option("TABLE", "Each reading, with its flags and grade"),
                       option::station.described("NAME", "Only this station").by_default("all"), option::from,
-                      option::to, option::interval, option::config},
+                      option::to, option::timezone.described("ZONE", "For --from and --to; the table is in UTC"),
+                      option::interval, option::config},
           .run = run_export};
 }
 

@@ -33,8 +33,8 @@ bool is_much_worse(const std::string& field, double value, double told, double l
 }  // namespace
 
 AlertTracker::AlertTracker(const MonitorConfig& config, const MonitoredStation& station,
-                           std::span<const std::string> fields, std::vector<Alert> active)
-    : config_(&config), station_(&station), fields_(fields) {
+                           std::span<const std::string> fields, std::vector<Alert> active, Amendments amendments)
+    : config_(&config), station_(&station), fields_(fields), amendments_(std::move(amendments)) {
   for (const AlertRule& rule : config.alerts) {
     std::string key = rule.key();
     const bool applies = rule.stations.empty() || std::ranges::contains(rule.stations, station.name);
@@ -44,17 +44,17 @@ AlertTracker::AlertTracker(const MonitorConfig& config, const MonitoredStation& 
   for (Alert& alert : active) entries_.push_back({.change = Change{std::move(alert)}});
 }
 
-AlertTracker::Entry* AlertTracker::find(std::string_view key, std::string_view field) {
-  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+AlertTracker::Tracked* AlertTracker::find(std::string_view key, std::string_view field) {
+  const auto found = std::ranges::find_if(entries_, [&](const Tracked& entry) {
     const Alert& alert = entry.change.alert;
     return !alert.cleared && alert.key == key && (alert.field == field || !key.starts_with("grade:"));
   });
   return found == entries_.end() ? nullptr : &*found;
 }
 
-AlertTracker::Entry* AlertTracker::update(const std::string& key, const std::string& field, State state, Time time,
-                                          Time hold) {
-  Entry* entry = find(key, field);
+AlertTracker::Tracked* AlertTracker::update(const std::string& key, const std::string& field, State state, Time time,
+                                            Time hold) {
+  Tracked* entry = find(key, field);
   if (!entry && state != State::bad) return nullptr;
   if (!entry)
     entry =
@@ -75,7 +75,7 @@ AlertTracker::Entry* AlertTracker::update(const std::string& key, const std::str
 
 void AlertTracker::watch_sensor(const std::string& key, const std::string& field, State state, Time time,
                                 const std::function<std::string()>& describe) {
-  Entry* entry = update(key, field, state, time);
+  Tracked* entry = update(key, field, state, time);
   if (!entry || !entry->change.is_newly_raised || entry->change.announced) return;
   entry->change.alert.message = describe();
   entry->change.announced = {entry->change.alert, time};
@@ -110,13 +110,13 @@ void AlertTracker::watch_water(const AlertRule& rule, const std::string& key, co
   const bool is_bad = seen.state == State::bad;
   const bool is_low = seen.value < seen.low;
   // Too high after too low is a new cause.
-  if (Entry* open = find(key, field);
+  if (Tracked* open = find(key, field);
       is_bad && open && (open->change.alert.worst.value_or(seen.value) < seen.low) != is_low) {
     update(key, field, State::good, time);
     open->change.alert.value = seen.value;
     open->change.alert.message = describe(open->change.alert, seen);
   }
-  Entry* entry = update(key, field, seen.state, time, rule.hold);
+  Tracked* entry = update(key, field, seen.state, time, rule.hold);
   if (!entry) return;
   Alert& alert = entry->change.alert;
   entry->is_changed = entry->is_changed || alert.value != seen.value;
@@ -188,7 +188,7 @@ void AlertTracker::watch_grade(const AlertRule& rule, const std::string& key, st
     watch_water(rule, key, seen, time);
   }
   // The station may have another standard now.
-  for (const Entry& entry : entries_) {
+  for (const Tracked& entry : entries_) {
     const Alert& alert = entry.change.alert;
     const auto limits_it = [&](const Limit& limit) { return limit.quantity.name == alert.field; };
     if (alert.key == key && std::ranges::none_of(standard.limits, limits_it))
@@ -197,13 +197,14 @@ void AlertTracker::watch_grade(const AlertRule& rule, const std::string& key, st
 }
 
 void AlertTracker::on_reading(Time time, const BoundStandard& standard) {
-  const std::vector<Value> values = current_values(*config_, *station_);
+  const std::vector<Value> values = current_values(*config_, *station_, amendments_);
   for (const auto& [rule, key] : rules_)
     rule->field.empty() ? watch_grade(*rule, key, values, time, standard) : watch_limit(*rule, key, values, time);
   for (const Sensor& sensor : station_->sensors) {
     const bool is_broken = sensor.failures_in_a_row >= failures_for_maintenance;
     if (!is_broken && entries_.empty()) continue;
     const std::string& field = fields_[sensor.latest.field];
+    if (amendments_.mark_on(field, sensor.settled_time)) continue;
     watch_sensor("fault:" + field, field, is_broken ? State::bad : State::good, time, [&] {
       return fmt::format("The {} sensor needs maintenance: its values fail the {} test", label_of(field),
                          mark_names(sensor.settled.marks));
@@ -218,9 +219,11 @@ void AlertTracker::on_gap(const std::string& field, Time time) {
 }
 
 void AlertTracker::on_clock(Time now, Time started) {
+  if (station_->sensors.empty() || amendments_.is_retired(*station_)) return;
   const auto state_of = [&](const Sensor& sensor) {
     const Time limit = silence_limit(*config_, station_->name, sensor);
-    if (sensor.heard > 0 && now - std::max(sensor.heard, started) > limit) return State::bad;
+    const Time maintained = amendments_.maintained_until(fields_[sensor.latest.field], now);
+    if (sensor.heard > 0 && now - std::max({sensor.heard, started, maintained}) > limit) return State::bad;
     return sensor.heard > 0 && now - sensor.heard <= limit ? State::good : State::unknown;
   };
   const bool is_missed = std::ranges::contains(station_->sensors, State::bad, state_of);
@@ -244,17 +247,28 @@ void AlertTracker::on_clock(Time now, Time started) {
   }
 }
 
+bool AlertTracker::is_set_aside(const std::string& field, Time time) const {
+  const Entry* mark = amendments_.mark_on(field, time);
+  return mark != nullptr && mark->kind != Entry::Kind::good;
+}
+
 void AlertTracker::drop_orphans(Time now) {
-  for (const Entry& entry : entries_) {
-    const Alert& alert = entry.change.alert;
-    if (alert.is_about_water() && !std::ranges::contains(rules_, alert.key, &decltype(rules_)::value_type::second))
-      update(alert.key, alert.field, State::good, now);
+  const bool is_gone = station_->sensors.empty() || amendments_.is_retired(*station_);
+  for (Tracked& entry : entries_) {
+    Alert& alert = entry.change.alert;
+    const bool has_no_rule =
+        alert.is_about_water() && !std::ranges::contains(rules_, alert.key, &decltype(rules_)::value_type::second);
+    const bool is_explained = alert.key.starts_with("silence")
+                                  ? amendments_.maintained_until(alert.field, now) >= alert.since
+                                  : is_set_aside(alert.field, alert.since);
+    if (is_explained) alert.message += ", in a period that has been marked";
+    if (is_gone || has_no_rule || is_explained) update(alert.key, alert.field, State::good, now);
   }
 }
 
 std::vector<AlertTracker::Change> AlertTracker::changes() const {
   std::vector<Change> changes;
-  for (const Entry& entry : entries_) {
+  for (const Tracked& entry : entries_) {
     const Alert& alert = entry.change.alert;
     if (entry.is_changed && (alert.id != 0 || alert.raised || !alert.cleared)) changes.push_back(entry.change);
   }

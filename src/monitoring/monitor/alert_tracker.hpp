@@ -9,7 +9,9 @@ namespace limno {
 class AlertTracker {
  public:
   AlertTracker(const MonitorConfig& config, const MonitoredStation& station, std::span<const std::string> fields,
-               std::vector<Alert> active);
+               std::vector<Alert> active, Amendments amendments);
+
+  [[nodiscard]] const Amendments& amendments() const { return amendments_; }
 
   /// After the station's sensors have settled the values of that time.
   void on_reading(Time time, const BoundStandard& standard);
@@ -17,7 +19,8 @@ class AlertTracker {
   void on_gap(const std::string& field, Time time);
   /// Silence is not counted from before `started`, when nobody was listening.
   void on_clock(Time now, Time started);
-  /// Clears the alerts of rules that no longer exist.
+  /// Clears the alerts of rules that no longer exist, those of a station that is gone, and those that began with values
+  /// that an operator has since set aside.
   void drop_orphans(Time now);
 
   struct Change {
@@ -30,7 +33,7 @@ class AlertTracker {
 
  private:
   enum class State { unknown, bad, recovering, good };
-  struct Entry {
+  struct Tracked {
     Change change;
     bool is_changed = false;
   };
@@ -48,9 +51,9 @@ class AlertTracker {
   };
 
   /// A rule on the grade has an alert for each field that breaks it. Any other has one.
-  [[nodiscard]] Entry* find(std::string_view key, std::string_view field);
+  [[nodiscard]] Tracked* find(std::string_view key, std::string_view field);
   /// Opens, raises or clears an alert. Returns it, unless there is none.
-  Entry* update(const std::string& key, const std::string& field, State state, Time time, Time hold = 0);
+  Tracked* update(const std::string& key, const std::string& field, State state, Time time, Time hold = 0);
   /// The same for an alert on a sensor, whose message is made when it is raised.
   void watch_sensor(const std::string& key, const std::string& field, State state, Time time,
                     const std::function<std::string()>& describe);
@@ -58,13 +61,15 @@ class AlertTracker {
   void watch_limit(const AlertRule& rule, const std::string& key, std::span<const Value> values, Time time);
   void watch_grade(const AlertRule& rule, const std::string& key, std::span<const Value> values, Time time,
                    const BoundStandard& bound);
+  [[nodiscard]] bool is_set_aside(const std::string& field, Time time) const;
   static std::string describe(const Alert& alert, const Observation& seen);
 
   const MonitorConfig* config_;
   const MonitoredStation* station_;
   std::span<const std::string> fields_;
   std::vector<std::pair<const AlertRule*, std::string>> rules_;
-  std::vector<Entry> entries_;
+  std::vector<Tracked> entries_;
+  Amendments amendments_;
 };
 
 }  // namespace limno

@@ -53,7 +53,20 @@ std::string standard_key(const std::string& name) {
 }
 
 InfluxLines::InfluxLines(std::span<const std::string> fields) : fields_(fields.begin(), fields.end()) {
-  for (const std::string& name : column_names(fields)) keys_.push_back("," + escaped_name(name));
+  const std::vector<std::string> names = column_names(fields);
+  for (const std::string& name : names) {
+    keys_.push_back("," + escaped_name(name));
+    corrected_keys_.push_back("," + escaped_name(added_column_name(name + "_corrected", names)));
+  }
+  marked_key_ = added_column_name("marked", names);
+}
+
+void InfluxLines::add_value(const StoredReading& reading, const Value& value, std::string& line) const {
+  const Value* raw = reading.find_raw(value.field);
+  add_number(raw ? *raw : value, line);
+  add_flag(value, line);
+  if (raw)
+    fmt::format_to(std::back_inserter(line), FMT_COMPILE("{}={}"), corrected_keys_.at(value.field), value.number);
 }
 
 void InfluxLines::add_number(const Value& value, std::string& line) const {
@@ -84,11 +97,9 @@ void InfluxLines::add_reading(const MonitoredStation& station, const StoredReadi
   const std::string measurement =
       reading.revision == 0 ? "water" : fmt::format("water_revised,revision={}", reading.revision);
   add_line(measurement + ",station=" + escaped_name(station.name), reading.time, lines, [&] {
-    for (const Value& value : reading.values) {
-      add_number(value, lines);
-      add_flag(value, lines);
-    }
+    for (const Value& value : reading.values) add_value(reading, value, lines);
     add_assessment(reading, station.standard, lines);
+    add_text(marked_key_, reading.marked, lines);
   });
 }
 
@@ -97,18 +108,17 @@ void InfluxLines::add_revision(const MonitoredStation& station, const StoredRead
   add_reading(station, reading, lines);
   if (had == reading.values.size()) return;
   add_line("water,station=" + escaped_name(station.name), reading.time, lines, [&] {
-    for (const Value& value : std::span(reading.values).subspan(had)) {
-      add_number(value, lines);
-      add_flag(value, lines);
-    }
+    for (const Value& value : std::span(reading.values).subspan(had)) add_value(reading, value, lines);
   });
 }
 
 void InfluxLines::add_station(const MonitoredStation& station, std::span<const Alert> active,
-                              const MonitorConfig& config, const StationGrader& grader, std::string& lines) const {
-  const auto& [name, standard] = grader.standard_of(station.name);
+                              const Amendments& amendments, const MonitorConfig& config, const StationGrader& grader,
+                              std::string& lines) const {
+  const auto& [name, standard] = grader.standard_of(station);
   StoredReading current;
-  if (!std::ranges::contains(active, "silence", &Alert::key)) current.values = current_values(config, station);
+  if (!std::ranges::contains(active, "silence", &Alert::key))
+    current.values = current_values(config, station, amendments);
   BoundStandard(standard, fields_).grade(current);
   add_line("water_station,station=" + escaped_name(station.name), time_now(), lines, [&] {
     add_assessment(current, name, lines);
@@ -116,11 +126,11 @@ void InfluxLines::add_station(const MonitoredStation& station, std::span<const A
   });
 }
 
-void InfluxLines::add_sensors(const MonitoredStation& station, std::span<const Alert> active, Time now,
-                              std::string& lines) const {
+void InfluxLines::add_sensors(const MonitoredStation& station, std::span<const Alert> active,
+                              const Amendments& amendments, Time now, std::string& lines) const {
   for (const Sensor& sensor : station.sensors) {
     const std::string& field = fields_.at(sensor.latest.field);
-    const SensorHealth health = health_of(sensor, field, active, now);
+    const SensorHealth health = health_of(sensor, field, active, amendments, now);
     add_line(fmt::format("water_sensor,parameter={},station={}", escaped_name(field), escaped_name(station.name)), now,
              lines, [&] {
                add_text("status", health.status, lines);

@@ -226,15 +226,21 @@ CheckResult check_log(const Path& path, const LogOptions& options, const Path& c
 }
 
 ImportResult import_logs(const std::vector<Path>& paths, const LogOptions& options, const Path& config_path,
-                         const Path& lakes, const Path& store, const Job& job) {
+                         const Path& lakes, const Path& store, const Job& job, const std::string& note) {
   MonitorConfig config = load_monitor_config(config_path);
   if (!lakes.empty()) config.lakes = lakes;
   // A first file that cannot be read leaves no empty store behind.
   Importer importer(paths, options, config, store, job);
   config.fields.clear();
-  Monitor(store, config)
-      .import([&] { return importer.next(); }, [&](const IngestResult& ingested) { importer.note(ingested); });
-  return importer.result();
+  std::vector<std::string> names;
+  for (const Path& path : paths) names.push_back(path.filename().string());
+  const std::int64_t entry =
+      Monitor(store, config)
+          .import([&] { return importer.next(); }, [&](const IngestResult& ingested) { importer.note(ingested); },
+                  {.source = join_some(names), .note = note});
+  ImportResult result = importer.result();
+  result.entry = entry;
+  return result;
 }
 
 WrittenFile export_store(const Path& store_path, const ReadingsQuery& query, const Path& output) {
@@ -254,6 +260,19 @@ WrittenFile export_store(const Path& store_path, const ReadingsQuery& query, con
   });
   staging.commit();
   return {output, rows};
+}
+
+WrittenFile summarise_store(const Path& store_path, const ReadingsQuery& query, const TimeZone& zone,
+                            PeriodLength length, const Path& output) {
+  Staging staging(output.parent_path(), store_files(store_path));
+  const Path staged = staging.add(output.filename());
+  Store store(store_path, Store::Access::read);
+  store.transaction([&] {
+    for (PeriodSummary summary(store, query, zone, length); !summary.is_done();)
+      append_to_file(staged, summary.next(store));
+  });
+  staging.commit();
+  return {output};
 }
 
 WrittenFile back_up_store(const Path& store_path, const Path& output) {

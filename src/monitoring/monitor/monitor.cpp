@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "monitor/record_keeper.hpp"
 #include "monitor/station_update.hpp"
 #include "monitor/views.hpp"
 
@@ -37,7 +38,7 @@ std::vector<IngestResult> Monitor::receive(std::span<const Delivery> deliveries)
   write([&] {
     Recorder& recorder = current_recorder();
     for (const Delivery& delivery : deliveries) {
-      results.push_back(store_batch(delivery.batch, delivery.arrival, true, recorder));
+      results.push_back(store_batch(delivery.batch, delivery.arrival, nullptr, recorder));
       if (results.back().refusals.count > 0) keep_refused(delivery, results.back().refusals);
     }
   });
@@ -48,15 +49,30 @@ IngestResult Monitor::receive(Batch batch, Time now) {
   return receive(std::array{Delivery{.batch = std::move(batch), .arrival = now}}).front();
 }
 
-void Monitor::import(const std::function<std::optional<Batch>()>& next,
-                     const std::function<void(const IngestResult&)>& on_result) {
+std::int64_t Monitor::import(const std::function<std::optional<Batch>()>& next,
+                             const std::function<void(const IngestResult&)>& on_result, Entry entry) {
+  entry.kind = Entry::Kind::import;
+  entry.from = end_of_time;
+  entry.made = time_now();
   write([&] {
     Recorder& recorder = current_recorder();
-    while (const auto batch = next()) on_result(store_batch(*batch, time_now(), false, recorder));
+    entry.id = store_.logbook().next_id();
+    while (const auto batch = next()) on_result(store_batch(*batch, time_now(), &entry, recorder));
+    if (entry.from == end_of_time) entry.id = 0;
+    if (entry.id > 0) store_.logbook().save(entry);
+  });
+  return entry.id;
+}
+
+void Monitor::edit(const std::function<void(Store&, RecordKeeper&)>& work) {
+  write([&] {
+    RecordKeeper keeper(store_, config_, current_recorder());
+    work(store_, keeper);
   });
 }
 
-IngestResult Monitor::store_batch(const Batch& batch, Time now, bool is_live, Recorder& recorder) {
+IngestResult Monitor::store_batch(const Batch& batch, Time now, Entry* import, Recorder& recorder) {
+  const bool is_live = import == nullptr;
   if (!is_live) check_interrupt();
   store_.journal().fold_if_full();
   IngestResult ingested{.refusals = batch.refusals};
@@ -79,6 +95,10 @@ IngestResult Monitor::store_batch(const Batch& batch, Time now, bool is_live, Re
     ingested.repeats += update.ingested.repeats;
     ingested.refusals.add(update.ingested.refusals);
     if (update.ingested.stored > 0) save_update(update, heard);
+    if (is_live || update.imported.empty()) continue;
+    store_.logbook().add_runs(import->id, update.station.id, update.imported);
+    import->from = std::min(import->from, update.imported.front().first);
+    import->to = std::max(import->to, update.imported.back().last());
   }
   std::ranges::stable_sort(ingested.refusals.first, {}, &Refusal::line);
   return ingested;
@@ -141,8 +161,8 @@ void Monitor::save_alerts(const AlertTracker& tracker, const MonitoredStation& s
   std::string lines;
   const InfluxLines influx(store_.fields());
   const std::vector<Alert> active = store_.active_alerts(station.id);
-  influx.add_station(station, active, config_, grader_, lines);
-  influx.add_sensors(station, active, time_now(), lines);
+  influx.add_station(station, active, tracker.amendments(), config_, grader_, lines);
+  influx.add_sensors(station, active, tracker.amendments(), time_now(), lines);
   store_.add_notice({Channel::influx}, lines);
 }
 
@@ -155,7 +175,7 @@ void Monitor::tick(Time now) {
       const std::vector<std::string> fields = store_.fields();
       stations = store_.stations_after(stations.empty() ? 0 : stations.back().id, most_at_once, false);
       for (MonitoredStation& station : stations) {
-        AlertTracker tracker(config_, station, fields, store_.active_alerts(station.id));
+        AlertTracker tracker = tracker_for(store_, config_, station, fields);
         tracker.drop_orphans(now);
         tracker.on_clock(now, started_);
         if (!tracker.changes().empty()) store_.save(station);

@@ -8,6 +8,7 @@
 
 namespace limno {
 
+class RecordKeeper;
 struct StationUpdate;
 
 /// What one request or message brought.
@@ -34,9 +35,11 @@ class Monitor {
   std::vector<IngestResult> receive(std::span<const Delivery> deliveries);
   IngestResult receive(Batch batch, Time now = time_now());
   /// The same for readings from the past, which raise no alerts. `next` gives batches until it gives none; all of
-  /// them are stored, or none.
-  void import(const std::function<std::optional<Batch>()>& next,
-              const std::function<void(const IngestResult&)>& on_result);
+  /// them are stored, or none. Returns the id of the entry, which is 0 if nothing was new.
+  std::int64_t import(const std::function<std::optional<Batch>()>& next,
+                      const std::function<void(const IngestResult&)>& on_result, Entry entry = {});
+  /// Makes or undoes entries, as one transaction.
+  void edit(const std::function<void(Store&, RecordKeeper&)>& work);
 
   /// Raises and clears alerts on silence.
   void tick(Time now);
@@ -51,7 +54,8 @@ class Monitor {
  private:
   void write(const std::function<void()>& work);
   Recorder& current_recorder();
-  IngestResult store_batch(const Batch& batch, Time now, bool is_live, Recorder& recorder);
+  /// `import` is its entry, or null for live readings.
+  IngestResult store_batch(const Batch& batch, Time now, Entry* import, Recorder& recorder);
   std::optional<MonitoredStation> find_or_add_station(const std::string& name);
   void save_update(StationUpdate& update, Time heard);
   void keep_refused(const Delivery& delivery, const Refusals& refusals);

@@ -31,8 +31,10 @@ Time final_until(const MonitoredStation& station, Time now) {
 void Outbox::add_state(Store& store, const InfluxLines& writer, const MonitoredStation& station, bool with_sensors,
                        std::string& lines) const {
   const std::vector<Alert> active = store.active_alerts(station.id);
-  writer.add_station(station, active, monitor_->config(), monitor_->grader(), lines);
-  if (with_sensors) writer.add_sensors(station, active, time_now(), lines);
+  const Amendments amendments = store.logbook().present_amendments(station, active, writer.fields());
+  if (station.sensors.empty() || amendments.is_retired(station)) return;
+  writer.add_station(station, active, amendments, monitor_->config(), monitor_->grader(), lines);
+  if (with_sensors) writer.add_sensors(station, active, amendments, time_now(), lines);
 }
 
 void Outbox::add_readings(Store& store, const InfluxLines& writer, Time now, std::string& lines) {
@@ -45,7 +47,10 @@ void Outbox::add_readings(Store& store, const InfluxLines& writer, Time now, std
       Time forwarded = station.forwarded;
       const Time until = final_until(station, now);
       if (until <= forwarded) continue;
-      Series(store, station.id).scan(forwarded + 1, until, [&](const StoredReading& reading) {
+      const Amendments amendments = store.logbook().amendments(station.id, forwarded + 1, writer.fields());
+      const BoundStandard standard(monitor_->grader().standard_of(station).second, writer.fields());
+      Series(store, station.id).scan(forwarded + 1, until, [&](StoredReading& reading) {
+        if (amendments.amend(reading)) standard.grade(reading);
         writer.add_reading(station, reading, lines);
         forwarded = reading.time;
         return lines.size() < batch_bytes;

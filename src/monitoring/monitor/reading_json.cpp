@@ -2,8 +2,9 @@
 
 namespace limno {
 
-JsonOut value_entry(const Value& value) {
+JsonOut value_entry(const Value& value, const Value* raw) {
   JsonOut json{{"value", value.number}, {"flag", static_cast<int>(value.quality)}};
+  if (raw != nullptr && raw->number != value.number) json["raw"] = raw->number;
   if (const std::string tests = mark_names(value.marks); !tests.empty()) json["tests"] = tests;
   if ((value.marks & (mark::below | mark::above)) != 0) json["bound"] = value.marks & mark::below ? "<" : ">";
   return json;

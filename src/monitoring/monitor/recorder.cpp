@@ -23,7 +23,7 @@ void Recorder::bind_new_fields() {
   while (rules_.size() < fields().size()) rules_.push_back(config_->rule_for(fields()[rules_.size()]));
 }
 
-const BoundStandard& Recorder::standard_of(const std::string& station) const {
+const BoundStandard& Recorder::standard_of(const MonitoredStation& station) const {
   return standards_.at(&grader_->standard_of(station).second);
 }
 
@@ -63,7 +63,7 @@ std::vector<Recorder::StationReadings> Recorder::sort_out(const Batch& batch, Ti
 
 void Recorder::record(MonitoredStation& station, Series& series, std::span<const Numbered> readings,
                       RecheckWindow& window, IngestResult& ingested, const std::function<void(Time)>& inspect) const {
-  const auto& [standard_name, unbound] = grader_->standard_of(station.name);
+  const auto& [standard_name, unbound] = grader_->standard_of(station);
   station.standard = standard_name;
   const BoundStandard& standard = standards_.at(&unbound);
   while (!readings.empty()) {

@@ -25,8 +25,9 @@ class Recorder {
   /// False if another connection has added a field, or if it has remembered very many spellings.
   [[nodiscard]] bool is_current() const;
   [[nodiscard]] const std::vector<std::string>& fields() const { return names_.all(); }
+  [[nodiscard]] const StationGrader& grader() const { return *grader_; }
   [[nodiscard]] const CheckRule& rule(std::uint16_t field) const { return rules_[field]; }
-  [[nodiscard]] const BoundStandard& standard_of(const std::string& station) const;
+  [[nodiscard]] const BoundStandard& standard_of(const MonitoredStation& station) const;
 
   struct StationReadings {
     const std::string* station = nullptr;

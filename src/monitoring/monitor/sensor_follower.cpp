@@ -30,7 +30,7 @@ bool SensorFollower::follow(const RecheckWindow& window, Time last_added) const 
     sensor.latest_time = sensor.settled_time = newest[sensor.latest.field] - 1;
     sensor.first_time = std::min(sensor.first_time, sensor.latest_time);
   }
-  const BoundStandard& standard = recorder->standard_of(station->name);
+  const BoundStandard& standard = recorder->standard_of(*station);
   for (const RecheckWindow::Entry* entry : entries) {
     const Time time = entry->reading.time;
     bool has_news = false;
@@ -56,9 +56,7 @@ bool SensorFollower::take_in(const Value& value, Time time, bool is_newest) cons
     note_latest(*sensor, time, value, heard, silence);
   }
   if (time <= sensor->settled_time || ((value.marks & mark::unsettled) != 0 && is_newest)) return false;
-  sensor->settled = value;
-  sensor->settled_time = time;
-  sensor->failures_in_a_row = value.quality == Quality::fail ? sensor->failures_in_a_row + 1 : 0;
+  note_settled(*sensor, time, value);
   return true;
 }
 

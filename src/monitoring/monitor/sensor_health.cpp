@@ -23,7 +23,14 @@ void note_latest(Sensor& sensor, Time time, const Value& value, Time heard, Time
   sensor.heard = std::max(sensor.heard, heard);
 }
 
-SensorHealth health_of(const Sensor& sensor, const std::string& field, std::span<const Alert> active, Time now) {
+void note_settled(Sensor& sensor, Time time, const Value& value) {
+  sensor.settled = value;
+  sensor.settled_time = time;
+  sensor.failures_in_a_row = value.quality == Quality::fail ? sensor.failures_in_a_row + 1 : 0;
+}
+
+SensorHealth health_of(const Sensor& sensor, const std::string& field, std::span<const Alert> active,
+                       const Amendments& amendments, Time now) {
   const bool is_silent = std::ranges::contains(active, "silence", &Alert::key) ||
                          std::ranges::contains(active, "silence:" + field, &Alert::key);
   const bool is_faulty =
@@ -31,11 +38,13 @@ SensorHealth health_of(const Sensor& sensor, const std::string& field, std::span
   const Time life = sensor.latest_time - sensor.first_time + (is_silent ? now - sensor.heard : 0);
   SensorHealth health{.status = is_faulty ? "needs maintenance" : "ok"};
   if (is_silent) health.status = "silent";
+  if (amendments.maintained_until(field, now) == now) health.status = "maintenance";
   if (life > 0) health.uptime = std::round(1e4 * static_cast<double>(sensor.up) / static_cast<double>(life)) / 1e4;
   return health;
 }
 
-std::vector<Value> current_values(const MonitorConfig& config, const MonitoredStation& station) {
+std::vector<Value> current_values(const MonitorConfig& config, const MonitoredStation& station,
+                                  const Amendments& amendments) {
   Time newest = 0;
   for (const Sensor& sensor : station.sensors) newest = std::max(newest, sensor.settled_time);
   std::vector<Value> values;
@@ -43,7 +52,7 @@ std::vector<Value> current_values(const MonitorConfig& config, const MonitoredSt
   for (const Sensor& sensor : station.sensors) {
     if (sensor.settled_time == newest ||
         (sensor.settled_time >= 0 && newest - sensor.settled_time <= silence_limit(config, station.name, sensor)))
-      values.push_back(sensor.settled);
+      values.push_back(amendments.amended(sensor.settled, sensor.settled_time));
   }
   return values;
 }

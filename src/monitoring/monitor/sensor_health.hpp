@@ -1,5 +1,6 @@
 #pragma once
 
+#include "readings/amendments.hpp"
 #include "readings/config.hpp"
 #include "readings/records.hpp"
 
@@ -13,6 +14,8 @@ Time silence_limit(const MonitorConfig& config, const std::string& station, cons
 /// Takes in a sensor's newest value. `heard` is when it came, or 0 for an import.
 void note_latest(Sensor& sensor, Time time, const Value& value, Time heard, Time silence);
 
+void note_settled(Sensor& sensor, Time time, const Value& value);
+
 struct SensorHealth {
   /// "ok", "silent" or "needs maintenance".
   std::string_view status;
@@ -20,9 +23,11 @@ struct SensorHealth {
   std::optional<double> uptime;
 };
 /// `active` are its station's alerts.
-SensorHealth health_of(const Sensor& sensor, const std::string& field, std::span<const Alert> active, Time now);
+SensorHealth health_of(const Sensor& sensor, const std::string& field, std::span<const Alert> active,
+                       const Amendments& amendments, Time now);
 
 /// The settled values that still describe the water at the time of the station's newest.
-std::vector<Value> current_values(const MonitorConfig& config, const MonitoredStation& station);
+std::vector<Value> current_values(const MonitorConfig& config, const MonitoredStation& station,
+                                  const Amendments& amendments);
 
 }  // namespace limno

@@ -19,15 +19,16 @@ struct StationView {
   std::span<const std::string> fields;
   /// The station's own.
   std::vector<Alert> alerts;
+  Amendments amendments;
   Time now = time_now();
 
   [[nodiscard]] JsonOut sensor_entry(const Sensor& sensor, const BoundStandard& bound) const {
     const std::string& field = fields[sensor.latest.field];
-    const SensorHealth health = health_of(sensor, field, alerts, now);
-    StoredReading alone{.values = {sensor.latest}};
+    const SensorHealth health = health_of(sensor, field, alerts, amendments, now);
+    StoredReading alone{.values = {amendments.amended(sensor.latest, sensor.latest_time)}};
     bound.grade(alone);
     JsonOut json{{"name", field}};
-    json.update(value_entry(sensor.latest));
+    json.update(value_entry(alone.values.front(), &sensor.latest));
     json["grade"] = alone.grade > 0 ? JsonOut(alone.grade) : JsonOut();
     json["settled"] = sensor.settled_time == sensor.latest_time;
     json["last_seen"] = iso_time(sensor.latest_time);
@@ -37,11 +38,11 @@ struct StationView {
   }
 
   [[nodiscard]] JsonOut entry(const MonitoredStation& station) const {
-    const auto& [standard_name, standard] = grader->standard_of(station.name);
+    const auto& [standard_name, standard] = grader->standard_of(station);
     const BoundStandard bound(standard, fields);
     const auto settings = config->stations.find(station.name);
     const std::optional<Point> position = settings == config->stations.end() ? std::nullopt : settings->second.position;
-    StoredReading current{.values = current_values(*config, station)};
+    StoredReading current{.values = current_values(*config, station, amendments)};
     bound.grade(current);
     grader->classify(current, fields);
     JsonOut json{{"name", station.name},
@@ -95,35 +96,33 @@ std::string StationCards::opening(Store& store, const std::vector<std::string>& 
   return text + R"("stations":[)";
 }
 
-void StationCards::append_card(Store& store, const MonitoredStation& station, std::span<const std::string> fields,
-                               std::string& text) {
+std::string StationCards::card_of(Store& store, const MonitoredStation& station, std::span<const std::string> fields) {
   const Time minute = time_now() / one_minute;
   {
     const std::scoped_lock lock(mutex_);
-    if (const Card& card = cards_[station.id]; card.revision == station.revision && card.minute == minute) {
-      text += card.json;
-      return;
-    }
+    if (const Card& card = cards_[station.id]; card.revision == station.revision && card.minute == minute)
+      return card.json;
   }
-  const StationView view{
-      .config = config_, .grader = grader_, .fields = fields, .alerts = store.active_alerts(station.id)};
-  std::string json = dump(view.entry(station));
-  text += json;
+  StationView view{.config = config_, .grader = grader_, .fields = fields, .alerts = store.active_alerts(station.id)};
+  view.amendments = store.logbook().present_amendments(station, view.alerts, fields);
+  std::string json = view.amendments.is_retired(station) ? "" : dump(view.entry(station));
   const std::scoped_lock lock(mutex_);
-  cards_[station.id] = {.revision = station.revision, .minute = minute, .json = std::move(json)};
+  cards_[station.id] = {.revision = station.revision, .minute = minute, .json = json};
+  return json;
 }
 
 LongAnswer StationCards::json(std::int64_t since, std::vector<std::string> notes) {
   // The revision is read first, so a station that changes meanwhile is sent again next time.
-  return [this, since, notes = std::move(notes), last_name = std::string()](Store& store) mutable {
+  return [this, since, notes = std::move(notes), last_name = std::string(), has_card = false](Store& store) mutable {
     Piece piece;
     store.transaction([&] {
       if (last_name.empty()) piece.text = opening(store, notes);
       const std::vector<std::string> fields = store.fields();
       const std::vector<MonitoredStation> stations = store.stations(since, last_name, cards_in_piece);
       for (const MonitoredStation& station : stations) {
-        if (!std::exchange(last_name, station.name).empty()) piece.text += ',';
-        append_card(store, station, fields, piece.text);
+        last_name = station.name;
+        const std::string card = card_of(store, station, fields);
+        if (!card.empty()) piece.text.append(std::exchange(has_card, true) ? "," : "").append(card);
       }
       piece.is_last = stations.size() < cards_in_piece;
     });

@@ -26,8 +26,8 @@ class StationCards {
   };
 
   [[nodiscard]] std::string opening(Store& store, const std::vector<std::string>& notes) const;
-  void append_card(Store& store, const MonitoredStation& station, std::span<const std::string> fields,
-                   std::string& text);
+  /// Empty for a retired station.
+  std::string card_of(Store& store, const MonitoredStation& station, std::span<const std::string> fields);
 
   const MonitorConfig* config_;
   const StationGrader* grader_;

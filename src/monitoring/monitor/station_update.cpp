@@ -16,34 +16,44 @@ constexpr std::size_t most_threads = 4;
 constexpr std::size_t revised_bytes = 65'536;
 
 /// Lines for the readings that changed after the station's cursor had passed them. Their revisions move on.
-void add_revised_lines(const RecheckWindow& window, const MonitoredStation& station,
-                       std::span<const std::string> fields, std::string& lines) {
+void add_revised_lines(const RecheckWindow& window, const MonitoredStation& station, const Amendments& amendments,
+                       const Recorder& recorder, std::string& lines) {
   std::optional<InfluxLines> influx;
   for (RecheckWindow::Entry* entry : window.entries()) {
     StoredReading& reading = entry->reading;
     if (reading.time > station.forwarded) return;
     if (!entry->has_news()) continue;
-    if (!influx) influx.emplace(fields);
+    if (!influx) influx.emplace(recorder.fields());
     reading.revision += entry->had > 0 ? 1 : 0;
-    influx->add_revision(station, reading, entry->had > 0 ? entry->had : reading.values.size(), lines);
+    StoredReading amended = reading;
+    if (amendments.amend(amended)) recorder.standard_of(station).grade(amended);
+    influx->add_revision(station, amended, entry->had > 0 ? entry->had : reading.values.size(), lines);
   }
 }
 
 }  // namespace
+
+AlertTracker tracker_for(Store& store, const MonitorConfig& config, const MonitoredStation& station,
+                         std::span<const std::string> fields, Time from) {
+  std::vector<Alert> active = store.active_alerts(station.id);
+  Amendments amendments = store.logbook().present_amendments(station, active, fields, from);
+  return {config, station, fields, std::move(active), std::move(amendments)};
+}
 
 StationUpdate::StationUpdate(Store& store, MonitoredStation known, std::span<const Numbered> added,
                              const MonitorConfig& config, const Recorder& recorder)
     : station(std::move(known)),
       readings(added),
       series(store, station.id),
-      tracker(config, station, recorder.fields(), store.active_alerts(station.id)) {}
+      tracker(tracker_for(store, config, station, recorder.fields(), added.front().time - 2 * longest_gap)) {}
 
 void StationUpdate::apply(const MonitorConfig& config, const Recorder& recorder, RecheckWindow& window, Time heard) {
   const SensorFollower follower{
       .config = &config, .recorder = &recorder, .station = &station, .tracker = &tracker, .heard = heard};
   std::string lines;
   recorder.record(station, series, readings, window, ingested, [&](Time last_added) {
-    add_revised_lines(window, station, recorder.fields(), lines);
+    add_revised_lines(window, station, tracker.amendments(), recorder, lines);
+    if (heard == 0) window.add_new_values(imported);
     if (lines.size() >= revised_bytes) revised.push_back(std::exchange(lines, ""));
     has_news = follower.follow(window, last_added) || has_news;
   });

@@ -5,6 +5,10 @@
 
 namespace limno {
 
+/// With the station's open alerts, and the entries that bear on its present or reach `from`.
+AlertTracker tracker_for(Store& store, const MonitorConfig& config, const MonitoredStation& station,
+                         std::span<const std::string> fields, Time from = end_of_time);
+
 /// What a batch does to one station. It is read from the store, worked out on any thread, and then saved.
 struct StationUpdate {
   StationUpdate(Store& store, MonitoredStation known, std::span<const Numbered> added, const MonitorConfig& config,
@@ -22,6 +26,8 @@ struct StationUpdate {
   bool has_news = false;
   /// Line protocol for the readings that changed after they were forwarded.
   std::vector<std::string> revised;
+  /// The values that an import added.
+  std::vector<ValueRun> imported;
 };
 
 /// Applies them all, on several threads if there are enough readings to pay for that.

@@ -57,9 +57,11 @@ LongAnswer readings_json(Store& store, const ReadingsQuery& query, std::size_t m
       JsonOut json{{"station", station}, {"time", iso_time(reading.time)}};
       for (const Value& value : reading.values) {
         // A field may have been added since the answer began.
-        if (value.field < cursor.fields().size()) json["values"][cursor.fields()[value.field]] = value_entry(value);
+        if (value.field < cursor.fields().size())
+          json["values"][cursor.fields()[value.field]] = value_entry(value, reading.find_raw(value.field));
       }
       add_assessment(reading, json);
+      if (!reading.marked.empty()) json["marked"] = reading.marked;
       text.append(count > 1 ? "," : "").append(dump(json));
       return text.size() < piece_bytes;
     });
@@ -81,13 +83,14 @@ std::string history_json(Store& store, const ReadingsQuery& query, const std::st
     const Time to = std::min(query.to, station->latest_time);
     Time from = end_of_time;
     Series series(store, station->id);
+    const Amendments amendments = store.logbook().amendments(station->id, query.from, fields);
     series.scan(query.from, query.to, [&](const StoredReading& first) { return (from = first.time) < 0; });
     const Time width = std::max<Time>(0, to - from) / steps + 1;
     for (Time start = from; start <= to; start += width) {
       HistoryStep step;
       std::size_t seen = 0;
       series.scan(start, std::min(to, start + width - 1), [&](const StoredReading& reading) {
-        if (const Value* value = reading.find(number)) step.add(reading.time, *value);
+        if (const Value* value = reading.find(number)) step.add(reading.time, amendments.amended(*value, reading.time));
         return ++seen <= most_in_step;
       });
       if (seen > most_in_step) json["sampled"] = true;

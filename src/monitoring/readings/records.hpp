@@ -21,7 +21,17 @@ struct StoredReading {
   std::string probabilities;
   /// How often it has changed since it was forwarded.
   std::uint32_t revision = 0;
+  /// Once it is amended: the corrected values as they came, and its marks, as "maintenance;ph bad". Neither is stored.
+  std::vector<Value> raw;
+  std::string marked;
 
+  /// The value as it came, if it was corrected.
+  [[nodiscard]] const Value* find_raw(std::uint16_t field) const {
+    for (const Value& value : raw) {
+      if (value.field == field) return &value;
+    }
+    return nullptr;
+  }
   [[nodiscard]] const Value* find(std::uint16_t field) const {
     for (const Value& value : values) {
       if (value.field == field) return &value;

@@ -46,7 +46,7 @@ StationGrader::StationGrader(const MonitorConfig& config) : config_(&config), la
   for (const auto& [name, station] : config.stations) load(station.standard);
   if (!lakes_.empty() && standards_.at(config.standard).lakes.empty())
     fail(Code::bad_setting, "a list of lakes needs a standard that has other limits for them, such as gb3838-river");
-  if (!lakes_.empty()) load(standards_.at(config.standard).lakes);
+  load(standards_.at(config.standard).lakes);
   for (const AlertRule& rule : config.alerts) {
     if (std::ranges::all_of(standards_,
                             [&](const auto& one) { return std::cmp_greater(rule.grade, one.second.classes.size()); }))
@@ -64,13 +64,17 @@ StationGrader::StationGrader(const MonitorConfig& config) : config_(&config), la
   engines_.emplace_back(std::move(classifier.complete.ensemble.graph));
 }
 
-const std::pair<const std::string, Standard>& StationGrader::standard_of(const std::string& station) const {
-  const auto own = config_->stations.find(station);
+const std::pair<const std::string, Standard>& StationGrader::standard_of(const MonitoredStation& station) const {
+  const auto own = config_->stations.find(station.name);
   if (own != config_->stations.end() && !own->second.standard.empty()) return *standards_.find(own->second.standard);
   const auto& usual = *standards_.find(config_->standard);
-  if (lakes_.empty()) return usual;
+  if (lakes_.empty()) {
+    // The list may have been given only to an import.
+    const bool is_lake = !station.standard.empty() && station.standard == usual.second.lakes;
+    return is_lake ? *standards_.find(station.standard) : usual;
+  }
   // An imported station is named as "province/basin/site", and a site's own name may have a slash.
-  Record parts{.cells = split(station, '/')};
+  Record parts{.cells = split(station.name, '/')};
   const std::size_t count = parts.cells.size();
   for (std::size_t first = 0; first < count; ++first) {
     parts.cells.push_back(join(std::span(parts.cells).subspan(first, count - first), "/"));

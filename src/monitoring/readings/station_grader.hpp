@@ -31,7 +31,7 @@ class StationGrader {
   explicit StationGrader(const MonitorConfig& config);
 
   /// The name is one that `load_standard` takes.
-  [[nodiscard]] const std::pair<const std::string, Standard>& standard_of(const std::string& station) const;
+  [[nodiscard]] const std::pair<const std::string, Standard>& standard_of(const MonitoredStation& station) const;
   [[nodiscard]] const std::map<std::string, Standard>& standards() const { return standards_; }
   /// Leaves the reading without a class unless there is a model, and at most one of its inputs is missing or failed.
   void classify(StoredReading& reading, std::span<const std::string> fields) const;

@@ -21,7 +21,7 @@ std::optional<Response> dashboard_file(const std::string& path) {
 /// The route at the request's address: the one with its method, or else any.
 const Route* route_for(const Request& request) {
   const Route* found = nullptr;
-  for (const std::span<const Route> routes : {write_routes(), read_routes(), service_routes()}) {
+  for (const std::span<const Route> routes : {write_routes(), read_routes(), record_routes(), service_routes()}) {
     for (const Route& route : routes) {
       if (route.path != request.path) continue;
       if (route.method == request.method) return &route;

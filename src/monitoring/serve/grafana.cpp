@@ -201,9 +201,8 @@ JsonOut station_board(const std::string& key, const Standard& standard) {
 WrittenFile write_grafana_dashboards(const Path& config_path, const Path& folder) {
   Staging staging(folder, {config_path});
   const MonitorConfig config = load_monitor_config(config_path);
-  std::map<std::string, Standard> standards = StationGrader(config).standards();
+  const std::map<std::string, Standard> standards = StationGrader(config).standards();
   const Standard& usual = standards.at(config.standard);
-  if (!usual.lakes.empty()) standards.emplace(usual.lakes, load_standard(usual.lakes, config.with));
   write_file(staging.add("network.json"), network_board(usual).dump(1) + "\n");
   for (const auto& [name, standard] : standards)
     write_file(staging.add(fmt::format("station-{}.json", standard_key(name))),

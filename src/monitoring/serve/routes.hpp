@@ -21,9 +21,10 @@ struct Route {
   std::variant<Prompt, Reader, Errand> answer;
 };
 
-/// Readings on their way in, readings and alerts on their way out, and the service's own state.
+/// Readings on their way in, readings and alerts on their way out, the log of entries, and the service's own state.
 std::span<const Route> write_routes();
 std::span<const Route> read_routes();
+std::span<const Route> record_routes();
 std::span<const Route> service_routes();
 
 Response error_response(int status, const std::string& message);

@@ -91,14 +91,19 @@ std::size_t Chunks::delete_before(Time time, std::size_t most) {
       "last_time LIMIT ?)",
       station_, time, static_cast<std::int64_t>(most));
   const std::size_t deleted = database_->changes();
-  std::string blob;
-  if (deleted == most || !load_reaching(time, blob)) return deleted;
-  std::vector<Packed> readings;
-  skim(blob, readings);
-  if (std::erase_if(readings, [&](const Packed& reading) { return reading.time < time; }) == 0) return deleted;
-  erase(time);
-  save(readings);
+  if (deleted < most) delete_between(0, time - 1);
   return deleted;
+}
+
+void Chunks::delete_between(Time from, Time to) {
+  std::string blob;
+  std::vector<Packed> readings;
+  while (load_reaching(from, blob)) {
+    skim(blob, readings);
+    if (std::erase_if(readings, [&](const Packed& one) { return from <= one.time && one.time <= to; }) == 0) return;
+    erase(from);
+    save(readings);
+  }
 }
 
 }  // namespace limno

@@ -24,6 +24,8 @@ class Chunks {
   void merge(std::span<const Packed> readings);
   /// Deletes the readings before `time` or, if they fill `most` chunks, only those. Returns how many chunks went.
   std::size_t delete_before(Time time, std::size_t most);
+  /// Inclusive.
+  void delete_between(Time from, Time to);
 
  private:
   bool load(const char* sql, Time time, std::string& blob) const;

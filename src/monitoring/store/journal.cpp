@@ -104,6 +104,14 @@ std::size_t Journal::delete_before(std::int64_t station, Time time, std::size_t 
   return Chunks(*database_, station).delete_before(time, most);
 }
 
+void Journal::delete_between(std::int64_t station, Time from, Time to) {
+  fold();
+  Chunks(*database_, station).delete_between(from, to);
+  // Other connections must drop what they know of the chunks, even if there was nothing to fold.
+  database_->number("UPDATE revision SET folds = folds + 1");
+  forget();
+}
+
 void Journal::forget() { *this = Journal(*database_); }
 
 }  // namespace limno

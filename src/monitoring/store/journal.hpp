@@ -45,6 +45,8 @@ class Journal {
   void fold();
   /// As `Chunks::delete_before`. Readings that are still in the journal stay.
   std::size_t delete_before(std::int64_t station, Time time, std::size_t most);
+  /// Deletes readings wherever they are. Like a fold, it ends the life of every Series.
+  void delete_between(std::int64_t station, Time from, Time to);
 
   /// The store calls these as a transaction begins, before it commits, and when it has failed.
   void begin();

@@ -5,57 +5,29 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "options/monitoring.hpp"
 #include "readings/station_grader.hpp"
+#include "store/means.hpp"
 
 namespace limno {
-namespace {
 
-/// The values of one interval. Failed ones are left out, and a non-detect counts as its limit.
-class Means {
- public:
-  void add(const StoredReading& reading) {
-    for (const Value& value : reading.values) {
-      Sum& sum = sums_.try_emplace(value.field, Sum{.worst = value}).first->second;
-      if (value.quality == Quality::fail) continue;
-      if (sum.count == 0 || value.quality == Quality::suspect) sum.worst = value;
-      sum.bounds |= value.marks & (mark::below | mark::above);
-      sum.total += value.number;
-      ++sum.count;
-    }
-  }
-
-  StoredReading take(Time time) {
-    StoredReading mean{.time = time};
-    for (auto& [field, sum] : sums_) {
-      if (sum.count > 0) sum.worst.number = sum.total / sum.count;
-      sum.worst.marks |= sum.bounds;
-      mean.values.push_back(sum.worst);
-    }
-
-    return mean;
-  }
-
- private:
-  struct Sum {
-    Value worst;
-    std::uint8_t bounds = 0;
-    double total = 0;
-    double count = 0;
-  };
-  std::map<std::uint16_t, Sum> sums_;
-};
-
-}  // namespace
-
-Time parse_query_time(const std::string& text, bool is_end) {
-  if (const auto date = text.size() == 10 && text.contains('-') ? find_date(text) : std::nullopt)
-    return start_of(*date) + (is_end ? one_day - 1 : 0);
+Time parse_query_time(const std::string& text, bool is_end, const TimeZone& zone) {
+  constexpr std::size_t date_length = 10;
+  const auto date = text.find('-') == 4 ? find_date(text.substr(0, date_length)) : std::nullopt;
+  if (date && text.size() == date_length)
+    return is_end ? instant_of(start_of(*date) + one_day, zone) - 1 : instant_of(start_of(*date), zone);
+  if (text == "now") return time_now();
+  if (const auto ahead = text.starts_with("in ") ? parse_duration(text.substr(3)) : std::nullopt)
+    return time_now() + *ahead;
   if (const auto ago = parse_duration(text)) return time_now() - *ago;
-  const auto instant = parse_instant(text);
-  if (!instant)
+  if (const auto instant = parse_instant(text)) return *instant;
+  const auto clock = date ? find_clock_time(text.substr(date_length)) : std::nullopt;
+  if (!date || !clock)
     fail_usage("\"{}\" is not a time. Write 2024-05-31, 2024-05-31T14:10:00Z, or how long ago, such as 24h",
                text.substr(0, 60));
-  return *instant;
+  if (!zone.offset && !zone.rules)
+    fail_usage("{} has no zone. End it in Z or an offset, or give {}", text, option::timezone);
+  return instant_of(start_of(*date) + clock->since_midnight, zone);
 }
 
 Time parse_interval(const std::string& text) {
@@ -70,15 +42,18 @@ ReadingsCursor::ReadingsCursor(Store& store, ReadingsQuery query) : query_(std::
   next_time_ = query_.from;
   store.transaction([&] {
     fields_ = store.fields();
-    if (query_.station.empty()) {
-      stations_ = store.stations();
-      return;
+    stations_ = query_.station.empty() ? store.stations() : std::vector{store.require_station(query_.station)};
+    for (MonitoredStation& station : stations_) {
+      station.sensors = std::vector<Sensor>();
+      amendments_.push_back(store.logbook().amendments(station.id, query_.from, fields_));
     }
-    std::optional<MonitoredStation> station = store.find_station(query_.station);
-    if (!station) fail_usage("there is no station \"{}\"", query_.station);
-    stations_.push_back(std::move(*station));
   });
-  for (MonitoredStation& station : stations_) station.sensors = std::vector<Sensor>();
+}
+
+const BoundStandard& ReadingsCursor::standard_of(const MonitoredStation& station) {
+  std::shared_ptr<const LoadedStandard>& loaded = standards_[station.standard];
+  if (!loaded) loaded = std::make_shared<LoadedStandard>(load_standard(station.standard, query_.with), fields_);
+  return loaded->bound;
 }
 
 void ReadingsCursor::advance(Store& store, const Visit& visit) {
@@ -94,7 +69,8 @@ void ReadingsCursor::advance(Store& store, const Visit& visit) {
 
 bool ReadingsCursor::scan_raw(Series& series, const MonitoredStation& station, const Visit& visit) {
   bool goes_on = true;
-  series.scan(next_time_, std::min(query_.to, station.latest_time), [&](const StoredReading& reading) {
+  series.scan(next_time_, std::min(query_.to, station.latest_time), [&](StoredReading& reading) {
+    if (amendments_[next_station_].amend(reading)) standard_of(station).grade(reading);
     next_time_ = reading.time + 1;
     return goes_on = visit(station.name, reading);
   });
@@ -102,16 +78,15 @@ bool ReadingsCursor::scan_raw(Series& series, const MonitoredStation& station, c
 }
 
 bool ReadingsCursor::scan_means(Series& series, const MonitoredStation& station, const Visit& visit) {
-  if (!standards_.contains(station.standard))
-    standards_.emplace(station.standard, load_standard(station.standard, query_.with));
-  const BoundStandard standard(standards_.at(station.standard), fields_);
+  const BoundStandard& standard = standard_of(station);
   const Time end = std::min(query_.to, station.latest_time);
   for (auto first = series.nearest(next_time_, true); first && first->time <= end;
        first = series.nearest(next_time_, true)) {
     const Time start = first->time - first->time % query_.interval;
     next_time_ = start + query_.interval;
     Means means;
-    series.scan(start, std::min(end, next_time_ - 1), [&](const StoredReading& reading) {
+    series.scan(start, std::min(end, next_time_ - 1), [&](StoredReading& reading) {
+      amendments_[next_station_].amend(reading);
       means.add(reading);
       return true;
     });
@@ -135,16 +110,45 @@ std::vector<std::string> column_names(std::span<const std::string> fields) {
   return names;
 }
 
+std::string added_column_name(std::string name, std::span<const std::string> columns) {
+  while (std::ranges::contains(columns, name)) name += '_';
+  return name;
+}
+
 std::vector<std::string> value_headers(std::span<const std::string> fields) {
   std::vector<std::string> headers;
   for (const std::string& name : column_names(fields)) headers.insert(headers.end(), {name, name + "_flag"});
   return headers;
 }
 
+CsvExport::CsvExport(Store& store, const ReadingsQuery& query) : cursor_(store, query) {
+  std::set<std::string> corrected;
+  for (const Amendments& amendments : cursor_.amendments()) {
+    for (const Entry& entry : amendments.entries()) {
+      if (entry.from > query.to) continue;
+      if (entry.kind == Entry::Kind::correction) corrected.insert(entry.field);
+      has_marks_ = has_marks_ || entry.is_mark();
+    }
+  }
+  // An import that was undone leaves its fields' names behind.
+  std::set<std::uint16_t> in_use;
+  for (const MonitoredStation& station : store.stations()) {
+    for (const Sensor& sensor : station.sensors) in_use.insert(sensor.latest.field);
+  }
+  for (const std::uint16_t field : in_use) {
+    if (field < cursor_.fields().size()) columns_.push_back({field, corrected.contains(cursor_.fields()[field])});
+  }
+}
+
 std::string CsvExport::header() const {
+  const std::vector<std::string> field_names = column_names(cursor_.fields());
   std::vector<std::string> cells{"station", "time"};
-  cells.append_range(value_headers(cursor_.fields()));
+  for (const auto& [field, is_corrected] : columns_) {
+    cells.insert(cells.end(), {field_names[field], field_names[field] + "_flag"});
+    if (is_corrected) cells.push_back(added_column_name(field_names[field] + "_corrected", field_names));
+  }
   cells.insert(cells.end(), {"grade", "qualifier", "limiting_parameter", "predicted", "probabilities"});
+  if (has_marks_) cells.push_back(added_column_name("marked", field_names));
   std::string csv;
   append_csv(csv, cells);
   // The stations' names decide whether a spreadsheet needs the mark.
@@ -159,14 +163,18 @@ std::string CsvExport::next(Store& store) {
   std::vector<std::string> cells;
   cursor_.advance(store, [&](const std::string& station, const StoredReading& reading) {
     cells = {station, iso_time(reading.time)};
-    for (std::size_t field = 0; field < cursor_.fields().size(); ++field) {
-      const Value* value = reading.find(static_cast<std::uint16_t>(field));
-      cells.insert(cells.end(), {value ? to_text(value->reading()) : "",
+    for (const auto& [field, is_corrected] : columns_) {
+      const Value* value = reading.find(field);
+      const Value* raw = reading.find_raw(field);
+      std::string text = value ? to_text(value->reading()) : "";
+      cells.insert(cells.end(), {raw ? to_text(raw->reading()) : text,
                                  std::to_string(static_cast<int>(value ? value->quality : Quality::missing))});
+      if (is_corrected) cells.push_back(std::move(text));
     }
     cells.insert(cells.end(), {reading.grade > 0 ? std::to_string(reading.grade) : "",
                                std::string(qualifier_names.at(static_cast<std::size_t>(reading.qualifier))),
                                reading.limiting, reading.predicted, reading.probabilities});
+    if (has_marks_) cells.push_back(reading.marked);
     append_csv(csv, cells);
     ++rows_;
     return csv.size() < piece_bytes;

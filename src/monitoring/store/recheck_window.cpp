@@ -45,6 +45,13 @@ std::size_t RecheckWindow::fill(Series& series, std::span<const Numbered> added,
   return taken;
 }
 
+void RecheckWindow::add_new_values(std::vector<ValueRun>& runs) const {
+  for (const Entry* entry : entries_) {
+    const std::span<const Value> added = std::span(entry->reading.values).subspan(entry->had);
+    if (!added.empty()) add_to_runs(runs, entry->reading.time, added);
+  }
+}
+
 RecheckWindow::Entry& RecheckWindow::new_entry() {
   Entry& entry = entries_.size() < pool_.size() ? pool_[entries_.size()] : pool_.emplace_back();
   entries_.push_back(&entry);

@@ -38,6 +38,7 @@ class RecheckWindow {
 
   /// In order of time.
   [[nodiscard]] std::span<Entry* const> entries() const { return entries_; }
+  void add_new_values(std::vector<ValueRun>& runs) const;
   /// How many of the readings brought something new, and how many were there already.
   [[nodiscard]] std::size_t stored() const { return stored_; }
   [[nodiscard]] std::size_t repeats() const { return repeats_; }

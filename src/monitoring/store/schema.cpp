@@ -48,6 +48,16 @@ CREATE TABLE refused (id INTEGER PRIMARY KEY, time INTEGER NOT NULL, source TEXT
   text TEXT NOT NULL);
 )";
 
+constexpr const char* logbook_tables = R"(
+CREATE {0} TABLE entries (id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, station INTEGER NOT NULL, field TEXT NOT NULL,
+  since INTEGER NOT NULL, until INTEGER NOT NULL, shift REAL NOT NULL, drift REAL NOT NULL, source TEXT NOT NULL,
+  note TEXT NOT NULL, made INTEGER NOT NULL, undone INTEGER, checksum INTEGER NOT NULL);
+CREATE INDEX entries_by_end ON entries (station, until);
+CREATE {0} TABLE runs (entry INTEGER NOT NULL, station INTEGER NOT NULL, first INTEGER NOT NULL, step INTEGER NOT NULL,
+  count INTEGER NOT NULL, fields BLOB NOT NULL, checksum INTEGER NOT NULL);
+CREATE INDEX runs_by_entry ON runs (entry, station);
+)";
+
 /// A temporary view hides the table of its name. These are all that the commands read without a server.
 constexpr const char* format_1_seen_as_2 = R"(
 PRAGMA temp_store = MEMORY;
@@ -70,16 +80,28 @@ void prepare_schema(Database& database) {
             "the store has format version {}, and this limno reads up to version {}. Upgrade limno", version(),
             store_format_version);
   if (!database.writes()) {
-    if (version() == 1) database.execute(fmt::format(format_1_seen_as_2, tails_as_chunks));
+    if (version() == 1)
+      database.execute(fmt::format(format_1_seen_as_2, tails_as_chunks) + fmt::format(logbook_tables, "TEMP"));
     return;
   }
   database.prepare_for_writing();
   if (version() == store_format_version) return;
+  // The transaction would survive a kill by itself. The copy is for a fault in the migration.
+  const Path copy = fmt::format("{}.format-{}", database.name(), version());
+  const bool is_new = is_blank();
+  if (!is_new) {
+    Staging staging(copy.parent_path(), {});
+    database.number("VACUUM INTO ?", staging.add(copy.filename()).string());
+    staging.commit();
+  }
   database.transaction([&] {
     if (is_blank()) database.execute(fmt::format("{} PRAGMA application_id = {}", format_1, application_id));
-    if (version() < 2) database.execute(fmt::format(format_1_to_2, tails_as_chunks));
+    if (version() < 2) database.execute(fmt::format(format_1_to_2, tails_as_chunks) + fmt::format(logbook_tables, ""));
     database.execute(fmt::format("PRAGMA user_version = {}", store_format_version));
   });
+  if (is_new) return;
+  database.require_intact();
+  std::filesystem::remove(copy);
 }
 
 }  // namespace limno

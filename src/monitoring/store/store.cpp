@@ -58,7 +58,7 @@ Store::Store(const Path& path, Access access)
     : database_(std::make_unique<Database>(path, access == Access::write)), journal_(*database_) {
   prepare_schema(*database_);
   // These are small, and a fault in one would misname or drop readings whose own checksums are right.
-  for (const char* table : {"fields", "stations", "journal"}) database_->require_intact(table);
+  for (const char* table : {"fields", "stations", "journal", "entries"}) database_->require_intact(table);
 }
 
 Store::~Store() = default;
@@ -113,13 +113,32 @@ std::optional<MonitoredStation> Store::find_station(const std::string& name) {
   return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
+MonitoredStation Store::require_station(const std::string& name) {
+  std::optional<MonitoredStation> found = find_station(name);
+  if (!found || found->latest_time < 0) fail_usage("there is no station \"{}\"", name.substr(0, max_name_bytes));
+  return std::move(*found);
+}
+
+MonitoredStation Store::station(std::int64_t id) {
+  return database_->list("SELECT * FROM stations WHERE id = ?", station_reader(*database_), id).at(0);
+}
+
+void Store::rename(MonitoredStation& station, const std::string& name) {
+  station.name = name;
+  // To InfluxDB it is a new station, which needs all of its readings.
+  station.forwarded = -1;
+  database_->number("UPDATE stations SET name = ?, forwarded = -1 WHERE id = ?", name, station.id);
+  save(station);
+}
+
 std::size_t Store::station_count() {
   return static_cast<std::size_t>(database_->number("SELECT max(id) FROM stations"));
 }
 
 std::vector<MonitoredStation> Store::stations(std::int64_t since, const std::string& after, std::size_t most) {
-  return database_->list("SELECT * FROM stations WHERE revision > ? AND name > ? ORDER BY name LIMIT ? + 0",
-                         station_reader(*database_), since, after, static_cast<std::int64_t>(most));
+  return database_->list(
+      "SELECT * FROM stations WHERE revision > ? AND name > ? AND latest_time >= 0 ORDER BY name LIMIT ? + 0",
+      station_reader(*database_), since, after, static_cast<std::int64_t>(most));
 }
 
 void Store::save(MonitoredStation& station) {
@@ -155,11 +174,17 @@ std::vector<Alert> Store::active_alerts(std::int64_t station) {
 }
 
 std::vector<std::pair<Alert, std::string>> Store::recent_alerts(std::size_t most) {
-  return database_->list(
-      "SELECT alerts.*, name FROM alerts JOIN stations ON stations.id = station WHERE raised IS NOT NULL ORDER BY "
-      "cleared IS NOT NULL, alerts.id DESC LIMIT ?",
-      [](const Row& row) { return std::pair(alert_in(row), row.getColumn("name").getString()); },
-      static_cast<std::int64_t>(most));
+  const auto read = [](const Row& row) { return std::pair(alert_in(row), row.getColumn("name").getString()); };
+  auto alerts = database_->list(
+      "SELECT alerts.*, name FROM alerts JOIN stations ON stations.id = station WHERE cleared IS NULL AND raised IS "
+      "NOT "
+      "NULL ORDER BY +alerts.id DESC",
+      read);
+  alerts.append_range(database_->list(
+      "SELECT alerts.*, name FROM alerts JOIN stations ON stations.id = station WHERE cleared IS NOT NULL ORDER BY "
+      "alerts.id DESC LIMIT ?",
+      read, static_cast<std::int64_t>(most)));
+  return alerts;
 }
 
 void Store::save(Alert& alert) {

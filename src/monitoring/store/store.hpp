@@ -7,6 +7,7 @@
 #include "readings/records.hpp"
 #include "store/chunks.hpp"
 #include "store/journal.hpp"
+#include "store/logbook.hpp"
 
 namespace limno {
 
@@ -30,12 +31,16 @@ class Store {
   void add_field(std::size_t number, const std::string& name);
 
   std::optional<MonitoredStation> find_station(const std::string& name);
+  /// Fails on a name that has no readings.
+  MonitoredStation require_station(const std::string& name);
+  MonitoredStation station(std::int64_t id);
   std::size_t station_count();
-  /// In order of name: those whose names follow `after`, and that were saved after the store had revision `since`.
+  /// In order of name: those with readings whose names follow `after`, saved after the store had revision `since`.
   std::vector<MonitoredStation> stations(std::int64_t since = -1, const std::string& after = "",
                                          std::size_t most = INT64_MAX);
   /// Gives a new station its id.
   void save(MonitoredStation& station);
+  void rename(MonitoredStation& station, const std::string& name);
   std::int64_t revision();
 
   /// Those with a higher id, in its order: all, or only those with readings that are not yet forwarded.
@@ -46,10 +51,11 @@ class Store {
   /// Where `Series` keeps readings.
   Journal& journal() { return journal_; }
   Chunks chunks(std::int64_t station) { return {*database_, station}; }
+  Logbook logbook() { return Logbook(*database_); }
 
   /// Those that are raised or still being held, of one station or with 0 of all.
   std::vector<Alert> active_alerts(std::int64_t station);
-  /// The raised ones, open before cleared and then newest first, with their stations' names.
+  /// Every open one, and then the `most` newest cleared ones, each newest first and with its station's name.
   std::vector<std::pair<Alert, std::string>> recent_alerts(std::size_t most);
   /// Gives a new alert its id. One that is cleared without having been raised is deleted.
   void save(Alert& alert);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include "core/option.hpp"
 
 // The options of the monitor's commands.
@@ -30,6 +31,41 @@ inline constexpr Option interval{.name = "interval",
                                  .placeholder = "LENGTH",
                                  .help = "Give means over intervals such as 15m, or raw",
                                  .when_absent = "the configuration's, or raw"};
+
+// `mark`, `correct`, `station` and `summary`
+inline constexpr std::array<std::string_view, 3> mark_names{"maintenance", "bad", "good"};
+inline constexpr Option mark_as{.name = "as",
+                                .type = Type::choice,
+                                .placeholder = "MARK",
+                                .help = "Maintenance and bad set the values aside, and good overrules the checks",
+                                .choices = mark_names};
+inline constexpr Option parameter{
+    .name = "parameter", .placeholder = "NAME", .help = "One of the station's fields", .when_absent = "all"};
+inline constexpr Option note{.name = "note", .placeholder = "TEXT", .help = "Why, and by whom, for the log"};
+inline constexpr Option drift{.name = "drift",
+                              .type = Type::number,
+                              .placeholder = "X",
+                              .help = "Add from 0 at the start to X at the end, in the stored unit",
+                              .least = -1e9,
+                              .most = 1e9};
+inline constexpr Option constant_offset{.name = "offset",
+                                        .type = Type::number,
+                                        .placeholder = "X",
+                                        .help = "Add X throughout, in the stored unit",
+                                        .least = -1e9,
+                                        .most = 1e9};
+inline constexpr Option rename{.name = "rename", .placeholder = "NAME", .help = "Give the station this name"};
+inline constexpr Option merge_into{
+    .name = "merge_into", .placeholder = "NAME", .help = "Move the station's readings to this one"};
+inline constexpr Option retire{
+    .name = "retire", .type = Type::flag, .help = "Take the station off the page, and stop watching for its silence"};
+inline constexpr std::array<std::string_view, 2> period_names{"day", "month"};
+inline constexpr Option by_period{.name = "by",
+                                  .type = Type::choice,
+                                  .placeholder = "PERIOD",
+                                  .help = "The length of a row's period",
+                                  .choices = period_names,
+                                  .default_text = "day"};
 
 // `serve`
 inline constexpr Option listen{.name = "listen",

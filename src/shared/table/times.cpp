@@ -165,6 +165,18 @@ TimeZone zone_named(const std::string& name) {
   }
 }
 
+Time instant_of(Time local, const TimeZone& zone) {
+  if (!zone.rules) return local - zone.offset.value_or(0);
+  const std::chrono::local_time<std::chrono::nanoseconds> clock{std::chrono::nanoseconds(local)};
+  return zone.rules->to_sys(clock, std::chrono::choose::earliest).time_since_epoch().count();
+}
+
+Time local_time_of(Time instant, const TimeZone& zone) {
+  if (!zone.rules) return instant + zone.offset.value_or(0);
+  const std::chrono::sys_time<std::chrono::nanoseconds> time{std::chrono::nanoseconds(instant)};
+  return zone.rules->to_local(time).time_since_epoch().count();
+}
+
 TimeZones find_zones(const Table& table, const TimeColumns& columns, const std::string& users,
                      std::vector<Message>& warnings) {
   TimeZones zones{.users = zone_named(users),

@@ -20,6 +20,11 @@ struct TimeZone {
 /// From a name such as Europe/Paris or an offset, or from nothing. Fails on anything else.
 TimeZone zone_named(const std::string& name);
 
+/// With neither an offset nor rules, a zone is UTC. A local time that is skipped or repeated gives the earliest
+/// instant.
+Time instant_of(Time local, const TimeZone& zone);
+Time local_time_of(Time instant, const TimeZone& zone);
+
 struct TimeZones {
   TimeZone users;
   /// For times that their own row does not place: the header's, or else the user's.

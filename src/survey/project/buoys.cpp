@@ -23,7 +23,9 @@ Time solar_noon(Date date, double longitude) {
 std::map<std::string, double> medians_around(Store& store, std::int64_t station, Time time, Time reach) {
   const std::vector<std::string> fields = store.fields();
   std::map<std::string, std::vector<double>> values;
-  Series(store, station).scan(time - reach, time + reach, [&](const StoredReading& reading) {
+  const Amendments amendments = store.logbook().amendments(station, time - reach, fields);
+  Series(store, station).scan(time - reach, time + reach, [&](StoredReading& reading) {
+    amendments.amend(reading);
     for (const Value& value : reading.values) {
       const bool is_sound = value.quality == Quality::good && value.reading().kind == Reading::Kind::value;
       if (is_sound && find_parameter(fields.at(value.field)) != nullptr)

@@ -1,0 +1,126 @@
+#include "commands/definitions.hpp"
+#include "commands/text_layout.hpp"
+#include "monitor/log_commands.hpp"
+#include "monitor/record_requests.hpp"
+#include "options/monitoring.hpp"
+
+namespace limno {
+namespace {
+
+constexpr Option entry_input{.name = "id",
+                             .type = Option::Type::whole,
+                             .placeholder = "ID",
+                             .help = "The entry to take back; with none, the log is listed",
+                             .least = 1,
+                             .most = 1e15};
+
+JsonOut with_monitor(const Arguments& arguments, const std::function<JsonOut(Monitor&)>& work) {
+  // Opening it to write would make a store of a mistyped name.
+  Store(arguments.path(option::db), Store::Access::read).revision();
+  Monitor monitor(arguments.path(option::db), load_monitor_config(arguments.path(option::config)));
+  return work(monitor);
+}
+
+template <JsonOut (*make_entry)(Monitor&, const Arguments&)>
+Summary run_entry(const Arguments& arguments, const Job& /*job*/) {
+  const JsonOut entry = with_monitor(arguments, [&](Monitor& monitor) { return make_entry(monitor, arguments); });
+  return summary_of(
+      line(fmt::format("Entry {}: {}", entry["id"].get<std::int64_t>(), entry["text"].get<std::string>())), entry);
+}
+
+Summary list_entries(const Arguments& arguments) {
+  Store store(arguments.path(option::db), Store::Access::read);
+  const JsonOut log = entries_json(store);
+  Cells rows{{"ID", "Made", "Undone", "Entry"}};
+  for (const JsonOut& entry : log["entries"]) {
+    const std::string note = entry["note"];
+    rows.push_back({entry["id"].dump(), entry["made"],
+                    entry["undone"].is_null() ? "" : entry["undone"].get<std::string>(),
+                    entry["text"].get<std::string>() + (note.empty() ? "" : ". " + note)});
+  }
+  return summary_of(rows.size() > 1 ? aligned(rows) : line("The log is empty"), log);
+}
+
+Summary run_undo(const Arguments& arguments, const Job& /*job*/) {
+  if (!arguments.has(entry_input)) return list_entries(arguments);
+  const auto id = arguments.number_or_default<std::int64_t>(entry_input);
+  const JsonOut entry = with_monitor(arguments, [&](Monitor& monitor) { return undo_entry(monitor, id); });
+  return summary_of(line(fmt::format("Undid entry {}: {}", id, entry["text"].get<std::string>())), entry);
+}
+
+Summary run_propose(const Arguments& arguments, const Job& /*job*/) {
+  Store store(arguments.path(option::db), Store::Access::read);
+  const JsonOut found = proposals_json(store, arguments, load_monitor_config(arguments.path(option::config)));
+  Cells rows{{"Parameter", "From", "To", "Drift"}};
+  for (const JsonOut& one : found["proposals"])
+    rows.push_back({one["parameter"], one["from"], one["to"], one["drift"].dump()});
+  if (rows.size() == 1) return summary_of(line("No step looks like a calibration"), found);
+  return summary_of(
+      aligned(rows) + line("Each ends at a step that looks like a calibration. Check it against your field "
+                           "notes, which also know when the drift began, and accept it with limno correct."),
+      found);
+}
+
+Summary run_summary(const Arguments& arguments, const Job& /*job*/) {
+  return summarise(summarise_store(
+      arguments.path(option::db), query_from(arguments, load_monitor_config(arguments.path(option::config))),
+      zone_named(arguments.text(option::timezone)),
+      arguments.choice(option::by_period, {PeriodLength::day, PeriodLength::month}).value_or(PeriodLength::day),
+      arguments.path(option::output)));
+}
+
+Command with_store(Command command) {
+  command.options.insert(command.options.begin(), option::db.required());
+  command.options.push_back(option::config);
+  return command;
+}
+
+}  // namespace
+
+Command mark_command() {
+  return with_store({.name = "mark",
+                     .purpose = "Mark a period of a station as maintenance, bad or good",
+                     .options = mark_options(),
+                     .run = run_entry<mark_period>});
+}
+
+Command correct_command() {
+  return with_store({.name = "correct",
+                     .purpose = "Correct a sensor's offset or drift, and keep its raw values",
+                     .options = correction_options(),
+                     .run = run_entry<correct_period>});
+}
+
+Command propose_command() {
+  return with_store({.name = "propose",
+                     .purpose = "List steps that look like calibrations, with the drift that each implies",
+                     .options = proposal_options(),
+                     .run = run_propose});
+}
+
+Command station_command() {
+  return with_store({.name = "station",
+                     .purpose = "Rename, merge or retire a station",
+                     .options = station_options(),
+                     .run = run_entry<change_station>});
+}
+
+Command undo_command() {
+  return with_store({.name = "undo",
+                     .purpose = "List the store's log, or take back one of its entries",
+                     .inputs = {entry_input},
+                     .run = run_undo});
+}
+
+Command summary_command() {
+  return with_store(
+      {.name = "summary",
+       .purpose = "Sum up the store by local day or month",
+       .options = {output_option("TABLE", "A row for each station, period and parameter"),
+                   option::timezone.described("ZONE", "Where a day begins: Europe/Paris or +08:00").required(),
+                   option::by_period, option::station.described("NAME", "Only this station").by_default("all"),
+                   option::from, option::to},
+       .run = run_summary});
+}
+
+}  // namespace limno

@@ -1,0 +1,192 @@
+#include "monitor/series_editor.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "monitor/influx_lines.hpp"
+#include "monitor/sensor_health.hpp"
+#include "options/monitoring.hpp"
+
+namespace limno {
+namespace {
+
+constexpr std::size_t readings_in_slice = 4000;
+/// A change can reach the flags of a run of equal values, which fails well within this time.
+constexpr Time reach_of_change = 3 * one_day;
+
+Time end_of(std::span<const ValueRun> runs) { return std::ranges::max(runs, {}, &ValueRun::last).last(); }
+
+/// Takes the values of `runs` out of the readings, and returns them. Readings that are left empty are dropped.
+std::vector<StoredReading> take_out(std::vector<StoredReading>& readings, std::span<const ValueRun> runs) {
+  std::vector<StoredReading> taken(readings.size());
+  for (const ValueRun& run : runs) {
+    if (run.first > readings.back().time) break;
+    if (run.last() < readings.front().time) continue;
+    for (auto reading = std::ranges::lower_bound(readings, run.first, {}, &StoredReading::time);
+         reading != readings.end() && reading->time <= run.last(); ++reading) {
+      if (run.count > 1 && (reading->time - run.first) % run.step != 0) continue;
+      StoredReading& own = taken[static_cast<std::size_t>(reading - readings.begin())];
+      own.time = reading->time;
+      own.revision = reading->revision;
+      const auto is_in_run = [&](const Value& value) { return std::ranges::contains(run.fields, value.field); };
+      std::ranges::copy_if(reading->values, std::back_inserter(own.values), is_in_run);
+      std::erase_if(reading->values, is_in_run);
+    }
+  }
+  const auto is_empty = [](const StoredReading& reading) { return reading.values.empty(); };
+  std::erase_if(readings, is_empty);
+  std::erase_if(taken, is_empty);
+  return taken;
+}
+
+}  // namespace
+
+void SeriesEditor::for_slices(const MonitoredStation& station, Time from, Time to,
+                              const std::function<void(Slice&)>& work) {
+  for (from = std::max<Time>(0, from); from <= to;) {
+    check_interrupt();
+    store_->journal().fold_if_full();
+    Slice slice;
+    Series(*store_, station.id).scan(from, to, [&](const StoredReading& reading) {
+      slice.push_back(reading);
+      return slice.size() < readings_in_slice;
+    });
+    if (slice.empty()) return;
+    from = slice.back().time + 1;
+    work(slice);
+  }
+}
+
+void SeriesEditor::put(const MonitoredStation& station, const Slice& slice) {
+  Series series(*store_, station.id);
+  for (const StoredReading& reading : slice) series.put(reading);
+}
+
+std::vector<ValueRun> SeriesEditor::record(MonitoredStation& station, const Slice& slice) {
+  std::vector<std::vector<Value>> unchecked(slice.size());
+  std::vector<Numbered> readings;
+  for (std::size_t i = 0; i < slice.size(); ++i) {
+    for (const Value& value : slice[i].values) unchecked[i].push_back(Value::of(value.reading(), value.field));
+    readings.push_back({.time = slice[i].time, .values = unchecked[i]});
+  }
+  Series series(*store_, station.id);
+  RecheckWindow& window = recorder_->window();
+  IngestResult ingested;
+  std::vector<ValueRun> added;
+  recorder_->record(station, series, readings, window, ingested, [&](Time /*last_added*/) {
+    window.add_new_values(added);
+    for (RecheckWindow::Entry* entry : window.entries()) {
+      const auto old = std::ranges::lower_bound(slice, entry->reading.time, {}, &StoredReading::time);
+      if (entry->had == 0 && old != slice.end()) entry->reading.revision = old->revision;
+    }
+  });
+  if (ingested.refusals.count > 0)
+    fail_usage("the stations disagree, so nothing was changed: at {}, {}", station.name,
+               ingested.refusals.first.front().reason);
+  return added;
+}
+
+void SeriesEditor::send(const MonitoredStation& station, const Slice& slice) {
+  const InfluxLines influx(recorder_->fields());
+  std::string lines;
+  for (const StoredReading& reading : slice) {
+    if (reading.time <= station.forwarded) influx.add_reading(station, reading, lines);
+  }
+  if (!lines.empty()) store_->add_notice({Channel::influx}, lines);
+}
+
+/// Grading afresh by the defaults would silently change the grades of a station that has a standard of its own.
+void SeriesEditor::require_own_standard(const MonitoredStation& station) const {
+  if (!station.standard.empty() && recorder_->grader().standard_of(station).first != station.standard)
+    fail_usage("{} is graded by {}, and these settings name another standard. Give the monitor's own with {}",
+               station.name, station.standard, option::config);
+}
+
+void SeriesEditor::resend(const MonitoredStation& station, Time from, Time to) {
+  const Amendments amendments = store_->logbook().amendments(station.id, from, recorder_->fields());
+  for_slices(station, from, std::min(to, station.forwarded), [&](Slice& slice) {
+    require_own_standard(station);
+    for (StoredReading& reading : slice) ++reading.revision;
+    put(station, slice);
+    for (StoredReading& reading : slice) {
+      if (amendments.amend(reading)) recorder_->standard_of(station).grade(reading);
+    }
+    send(station, slice);
+  });
+}
+
+std::vector<ValueRun> SeriesEditor::runs_of(const MonitoredStation& station) {
+  std::vector<ValueRun> runs;
+  Series(*store_, station.id).scan(0, end_of_time, [&](const StoredReading& reading) {
+    add_to_runs(runs, reading.time, reading.values);
+    return true;
+  });
+  return runs;
+}
+
+std::vector<ValueRun> SeriesEditor::copy(const MonitoredStation& source, std::span<const ValueRun> runs,
+                                         MonitoredStation& target) {
+  std::vector<ValueRun> added;
+  if (runs.empty()) return added;
+  require_own_standard(target);
+  for_slices(source, runs.front().first, end_of(runs),
+             [&](Slice& slice) { added.append_range(record(target, take_out(slice, runs))); });
+  resend(target, runs.front().first - reach_of_change, end_of(runs) + reach_of_change);
+  rebuild_sensors(target);
+  return added;
+}
+
+void SeriesEditor::remove(MonitoredStation& station, std::span<const ValueRun> runs) {
+  if (runs.empty()) return;
+  const auto erase = [&](const Slice& slice) {
+    store_->journal().delete_between(station.id, slice.front().time, slice.back().time);
+  };
+  const Time from = runs.front().first;
+  const Time to = end_of(runs);
+  for_slices(station, from, to, [&](Slice& slice) {
+    erase(slice);
+    Slice removed = take_out(slice, runs);
+    put(station, slice);
+    // InfluxDB cannot be asked to delete, so it is told that the values are missing.
+    for (StoredReading& reading : removed) {
+      ++reading.revision;
+      for (Value& value : reading.values) value.quality = Quality::missing;
+    }
+    send(station, removed);
+  });
+  // The values that were their neighbours are checked again.
+  for_slices(station, from - longest_gap, to + longest_gap, [&](Slice& slice) {
+    require_own_standard(station);
+    erase(slice);
+    record(station, slice);
+  });
+  resend(station, from - reach_of_change, to + reach_of_change);
+  rebuild_sensors(station);
+}
+
+void SeriesEditor::rebuild_sensors(MonitoredStation& station) {
+  const std::vector<Sensor> before = std::exchange(station.sensors, {});
+  const auto field_of = [](const Sensor& sensor) { return sensor.latest.field; };
+  station.latest_time = -1;
+  Series(*store_, station.id).scan(0, end_of_time, [&](const StoredReading& reading) {
+    const Time time = station.latest_time = reading.time;
+    for (const Value& value : reading.values) {
+      auto sensor = std::ranges::find(station.sensors, value.field, field_of);
+      if (sensor == station.sensors.end())
+        sensor = station.sensors.insert(sensor, {.first_time = time, .latest_time = time});
+      note_latest(*sensor, time, value, 0, silence_limit(*config_, station.name, *sensor));
+      if ((value.marks & mark::unsettled) == 0) note_settled(*sensor, time, value);
+    }
+    return true;
+  });
+  for (Sensor& sensor : station.sensors) {
+    const auto old = std::ranges::find(before, sensor.latest.field, field_of);
+    if (old == before.end()) continue;
+    sensor.heard = old->heard;
+    if (old->latest_time == sensor.latest_time) sensor.has_jumped = old->has_jumped;
+  }
+  store_->save(station);
+}
+
+}  // namespace limno

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "readings/amendments.hpp"
+
+namespace limno {
+
+class Database;
+
+/// Evenly spaced readings that have the same fields. Runs say which values an entry brought.
+struct ValueRun {
+  Time first = 0;
+  Time step = 0;
+  std::int64_t count = 1;
+  std::vector<std::uint16_t> fields;
+
+  [[nodiscard]] Time last() const { return first + step * (count - 1); }
+};
+
+/// Extends the last run by these values, or begins another.
+void add_to_runs(std::vector<ValueRun>& runs, Time time, std::span<const Value> values);
+
+/// The store's log of entries.
+class Logbook {
+ public:
+  explicit Logbook(Database& database) : database_(&database) {}
+
+  /// Gives a new entry its id.
+  void save(Entry& entry);
+  /// Oldest first, undone ones too.
+  [[nodiscard]] std::vector<Entry> entries() const;
+  /// A station's entries that stand, and that reach `from`. `fields` are by number.
+  [[nodiscard]] Amendments amendments(std::int64_t station, Time from, std::span<const std::string> fields) const;
+  /// Those that can bear on its newest values and its open alerts.
+  [[nodiscard]] Amendments present_amendments(const MonitoredStation& station, std::span<const Alert> active,
+                                              std::span<const std::string> fields, Time from = end_of_time) const;
+  [[nodiscard]] std::int64_t next_id() const;
+
+  void add_runs(std::int64_t entry, std::int64_t station, std::span<const ValueRun> runs);
+  /// In order of their first times.
+  [[nodiscard]] std::vector<ValueRun> runs(std::int64_t entry, std::int64_t station) const;
+  [[nodiscard]] std::vector<std::int64_t> stations_with_runs(std::int64_t entry) const;
+  void delete_runs(std::int64_t entry);
+
+ private:
+  Database* database_;
+};
+
+}  // namespace limno
