@@ -36,29 +36,46 @@ struct Trace {
     return changes.empty() ? HUGE_VAL : quantile(changes, 0.5);
   }
 
-  /// The size of the step up to the value at `after`, or 0 if it is no calibration.
-  [[nodiscard]] double step_at(std::size_t after, double least_change) const {
-    const std::size_t before = after - 1;
-    const double step = numbers[after] - numbers[before];
-    double steady = least_change;
-    for (std::size_t i = 1; i < steady_values; ++i)
-      steady = std::max({steady, std::abs(numbers[before - i + 1] - numbers[before - i]),
-                         std::abs(numbers[after + i] - numbers[after + i - 1])});
-    if (std::abs(step) < least_times_steady * steady || times[after] - times[before] > longest_visit) return 0;
-    const double lasting =
-        median_between(times[after], times[after] + one_day) - median_between(times[before] - one_day, times[before]);
-    return lasting / step >= least_lasting_share ? step : 0;
+  [[nodiscard]] double step_at(std::size_t after) const { return numbers[after] - numbers[after - 1]; }
+
+  /// The positions of the values that follow a step between two steady runs.
+  [[nodiscard]] Rows find_steps() const {
+    const double least_change = usual_change();
+    Rows steps;
+    for (std::size_t after = steady_values; after + steady_values <= times.size(); ++after) {
+      double steady = least_change;
+      for (std::size_t i = 1; i < steady_values; ++i)
+        steady = std::max({steady, std::abs(step_at(after - i)), std::abs(step_at(after + i))});
+      if (std::abs(step_at(after)) >= least_times_steady * steady && times[after] - times[after - 1] <= longest_visit)
+        steps.push_back(after);
+    }
+    return steps;
+  }
+
+  [[nodiscard]] bool lasts(std::size_t after) const {
+    const Time before = times[after - 1];
+    const double change =
+        median_between(times[after], times[after] + one_day) - median_between(before - one_day, before);
+    return change / step_at(after) >= least_lasting_share;
   }
 };
 
+/// From the time of each step to its trace.
+using StepTimes = std::multimap<Time, const Trace*>;
+
+/// A visit shows on several of a sonde's channels, even where the water's own trend hides whether a step lasts.
+bool is_shared(const Trace& trace, Time time, const StepTimes& steps) {
+  return std::any_of(steps.lower_bound(time - one_hour), steps.upper_bound(time + one_hour),
+                     [&](const auto& other) { return other.second != &trace; });
+}
+
 /// Drift is taken to have begun at the last calibration that is known or proposed.
-void add_proposals(const Trace& trace, const std::string& field, const Amendments& known,
+void add_proposals(const Trace& trace, const std::string& field, const StepTimes& steps, const Amendments& known,
                    std::vector<Entry>& proposals) {
-  const double least_change = trace.usual_change();
   Time start = trace.times.front();
-  for (std::size_t after = steady_values; after + steady_values <= trace.times.size(); ++after) {
-    const double step = trace.step_at(after, least_change);
-    if (step == 0) continue;
+  for (const std::size_t after : trace.find_steps()) {
+    if (!trace.lasts(after) && !is_shared(trace, trace.times[after], steps)) continue;
+    const double step = trace.step_at(after);
     const Time end = trace.times[after - 1];
     bool is_corrected = false;
     for (const Entry& entry : known.entries()) {
@@ -82,7 +99,7 @@ std::vector<Entry> propose_corrections(Store& store, const ReadingsQuery& query,
   ReadingsCursor cursor(store, query);
   std::vector<bool> is_wanted;
   for (const std::string& name : cursor.fields())
-    is_wanted.push_back(field.empty() ? find_key("ph do cond", name).has_value() : name == field);
+    is_wanted.push_back(find_key("ph do cond", name).has_value() || name == field);
   std::map<std::uint16_t, Trace> traces;
   cursor.advance(store, [&](const std::string& /*station*/, const StoredReading& reading) {
     for (const Value& value : reading.values) {
@@ -93,9 +110,15 @@ std::vector<Entry> propose_corrections(Store& store, const ReadingsQuery& query,
     }
     return true;
   });
+  StepTimes steps;
+  for (const auto& [number, trace] : traces) {
+    for (const std::size_t after : trace.find_steps()) steps.emplace(trace.times[after], &trace);
+  }
   std::vector<Entry> proposals;
-  for (const auto& [number, trace] : traces)
-    add_proposals(trace, cursor.fields()[number], cursor.amendments().front(), proposals);
+  for (const auto& [number, trace] : traces) {
+    const std::string& name = cursor.fields()[number];
+    if (field.empty() || name == field) add_proposals(trace, name, steps, cursor.amendments().front(), proposals);
+  }
   return proposals;
 }
 

@@ -36,8 +36,8 @@ std::string describe(const Entry& entry, const std::string& station) {
   if (entry.is_mark()) return fmt::format("Marked {} as {}, {}", what, entry.kind_name(), period);
   if (entry.kind == Entry::Kind::correction) {
     const std::string rising =
-        entry.drift == 0 ? "" : fmt::format(" at the start and {:+g} at the end", entry.offset + entry.drift);
-    return fmt::format("Corrected {} by {:+g}{}, {}", what, entry.offset, rising, period);
+        entry.drift == 0 ? "" : fmt::format(" at the start and {:g} at the end", entry.offset + entry.drift);
+    return fmt::format("Corrected {} by {:g}{}, {}", what, entry.offset, rising, period);
   }
   if (entry.kind == Entry::Kind::retirement) return "Retired " + station;
   if (entry.kind == Entry::Kind::import) return fmt::format("Imported {}, {}", entry.source, period);

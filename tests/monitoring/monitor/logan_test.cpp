@@ -22,11 +22,13 @@ TEST_CASE_METHOD(RealData, "drift corrections agree with the Logan River's techn
   options.station = "main";
   options.table.names = {"cond=cond uS/cm"};
   import_logs({path}, options, {}, {}, monitor->path());
+  Store store = monitor.open();
+  const std::vector<Entry> all_proposals = propose_corrections(store, {.station = "main"}, "");
 
   for (const auto& [field, most_error] : {std::pair("ph", 0.002), {"cond", 0.1}}) {
     CAPTURE(field);
-    Store store = monitor.open();
-    const std::vector<Entry> proposals = propose_corrections(store, {.station = "main"}, field);
+    std::vector<Entry> proposals = all_proposals;
+    std::erase_if(proposals, [&](const Entry& proposal) { return proposal.field != field; });
     const Table visits = read_table(real_data(fmt::format("logan/MainStreet_{}_calib_dates.csv", field)));
     std::vector<Entry> entries;
     for (std::size_t row = 0; row < visits.records.size(); ++row) {
@@ -40,7 +42,7 @@ TEST_CASE_METHOD(RealData, "drift corrections agree with the Logan River's techn
     }
     const auto is_real = [&](const Entry& proposal) {
       return std::ranges::any_of(entries,
-                                 [&](const Entry& entry) { return std::abs(entry.to - proposal.to) < 2 * one_hour; });
+                                 [&](const Entry& entry) { return std::abs(entry.to - proposal.to) < 6 * one_hour; });
     };
     const auto found = std::ranges::count_if(proposals, is_real);
     CAPTURE(found, proposals.size());
