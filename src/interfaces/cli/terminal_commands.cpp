@@ -134,6 +134,7 @@ std::string example_of(const Command& command) {
       {"mark", "--db water.db --station north --from 2h --to now --as maintenance"},
       {"correct", "--db water.db --station north --parameter ph --from 30d --to now --drift -0.2"},
       {"propose", "--db water.db --station north"},
+      {"recheck", "--db water.db --config monitor.toml --field oxy"},
       {"station", "--db water.db --station nroth --merge-into north"},
       {"undo", "--db water.db 7"},
       {"summary", "--db water.db --timezone Europe/Paris --by month -o months.csv"},

@@ -33,7 +33,7 @@ const std::vector<Command>& commands() {
          {demo_command,    run_project_command, inspect_command, mosaic_command,  calibrate_command, plan_command,
           match_command,   fit_command,         compare_command, predict_command, map_command,       grade_command,
           check_command,   import_command,      export_command,  mark_command,    correct_command,   propose_command,
-          station_command, undo_command,        summary_command, backup_command,  grafana_command})
+          recheck_command, station_command,     undo_command,    summary_command, backup_command,    grafana_command})
       defined.push_back(with_general_options(define()));
     return defined;
   }();

@@ -30,6 +30,7 @@ Command export_command();
 Command mark_command();
 Command correct_command();
 Command propose_command();
+Command recheck_command();
 Command station_command();
 Command undo_command();
 Command summary_command();

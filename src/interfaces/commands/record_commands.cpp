@@ -98,6 +98,15 @@ Command propose_command() {
                      .run = run_propose});
 }
 
+Command recheck_command() {
+  Command command = with_store({.name = "recheck",
+                                .purpose = "Apply changed settings to the readings that are stored",
+                                .options = recheck_options(),
+                                .run = run_entry<recheck_period>});
+  command.options.back() = option::config.required();
+  return command;
+}
+
 Command station_command() {
   return with_store({.name = "station",
                      .purpose = "Rename, merge or retire a station",

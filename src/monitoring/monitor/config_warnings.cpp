@@ -20,10 +20,11 @@ std::vector<Message> config_warnings(Store& store, const MonitorConfig& config) 
     if (header.role != Role::parameter || header.conversion || field == header.parameter->name ||
         config.fields.contains(casefold(field)))
       continue;
-    warnings.push_back(message_at(
-        Code::unknown_unit, field,
-        "The unit of {} is unknown, so it is not graded. If it is in {}, add \"{}\" = \"{}\" under [fields].", field,
-        header.parameter->unit, field, header.parameter->name));
+    warnings.push_back(message_at(Code::unknown_unit, field,
+                                  "The unit of {} is unknown, so it is not graded. If it is in {}, add \"{}\" = \"{}\" "
+                                  "under [fields]. Then limno "
+                                  "recheck can convert the stored values.",
+                                  field, header.parameter->unit, field, header.parameter->name));
   }
   std::set<std::string> named_fields;
   std::set<std::string> named_stations;

@@ -76,17 +76,50 @@ Entry RecordKeeper::rename(const std::string& station_name, const std::string& n
   return add({.kind = Entry::Kind::renaming, .source = station_name, .note = note}, station);
 }
 
+/// Values that move would leave their marks and corrections behind. `field` is empty if all of them move.
+void RecordKeeper::require_unamended(const MonitoredStation& station, const std::string& field) {
+  const Amendments amendments = store_->logbook().amendments(station.id, 0, recorder_->fields());
+  for (const Entry& own : amendments.entries()) {
+    if (own.changes_values() && (field.empty() || own.field == field))
+      fail_usage("entry {} amends values of {} that would change. Undo it, and make it again afterwards", own.id,
+                 station.name);
+  }
+}
+
+Entry RecordKeeper::recheck(const std::string& station_name, Entry entry) {
+  if (!entry.field.empty()) {
+    if (!std::ranges::contains(recorder_->fields(), entry.field))
+      fail_usage("the store has no field \"{}\". It has {}", entry.field.substr(0, max_name_bytes),
+                 join_some(recorder_->fields()));
+    const auto [name, conversion] = config_->field_for(entry.field);
+    if (name == "_" || (name == entry.field && conversion == Conversion()))
+      fail_usage("the settings give {} no other name or unit. Add it under [fields]", entry.field);
+    if (name == entry.field && entry.to == end_of_time)
+      fail_usage(
+          "values of {} that came since the settings changed are converted already. Give the last time before "
+          "that with {}",
+          entry.field, option::to);
+    entry.source = name;
+  }
+  entry.kind = Entry::Kind::recheck;
+  entry.made = time_now();
+  store_->logbook().save(entry);
+  bool has_readings = false;
+  for (MonitoredStation& station :
+       station_name.empty() ? store_->stations() : std::vector{store_->require_station(station_name)}) {
+    if (!entry.field.empty()) require_unamended(station, entry.field);
+    has_readings = editor_.recheck(station, entry) || has_readings;
+  }
+  if (!has_readings) fail_usage("there are no readings in that period");
+  return entry;
+}
+
 Entry RecordKeeper::merge(const std::string& source_name, const std::string& target_name, const std::string& note) {
   MonitoredStation source = store_->require_station(source_name);
   MonitoredStation target = store_->require_station(target_name);
   if (source.id == target.id) fail_usage("a station cannot be merged into itself");
   Logbook logbook = store_->logbook();
-  const Amendments amendments = logbook.amendments(source.id, 0, recorder_->fields());
-  for (const Entry& own : amendments.entries()) {
-    if (own.changes_values())
-      fail_usage("entry {} amends {}, and would be left behind. Undo it, and make it again after merging", own.id,
-                 source.name);
-  }
+  require_unamended(source, "");
   const std::vector<ValueRun> moved = editor_.runs_of(source);
   const std::vector<ValueRun> added = editor_.copy(source, moved, target);
   editor_.remove(source, moved);
@@ -96,25 +129,25 @@ Entry RecordKeeper::merge(const std::string& source_name, const std::string& tar
   return entry;
 }
 
-/// A merger may have moved the entry's values, or may need them in order to be undone itself.
-void RecordKeeper::require_no_later_merger(const Entry& entry, std::span<const Entry> entries) {
+/// A merger or a recheck may have moved the entry's values, or may need them in order to be undone itself.
+void RecordKeeper::require_not_built_on(const Entry& entry, std::span<const Entry> entries) {
   const auto stations_of = [&](const Entry& one) {
-    std::vector<std::int64_t> stations = store_->logbook().stations_with_runs(one.id);
+    std::vector<std::int64_t> stations = store_->logbook().stations_of(one.id);
     if (one.station != 0) stations.push_back(one.station);
     return stations;
   };
   const std::vector<std::int64_t> own = stations_of(entry);
   for (const Entry& later : entries) {
-    if (later.id <= entry.id || later.undone || later.kind != Entry::Kind::merger) continue;
+    if (later.id <= entry.id || later.undone || later.kind < Entry::Kind::merger) continue;
     if (std::ranges::find_first_of(own, stations_of(later)) != own.end())
-      fail_usage("entry {} has since merged one of its stations. Undo that first", later.id);
+      fail_usage("entry {} has since merged or rechecked one of its stations. Undo that first", later.id);
   }
 }
 
 void RecordKeeper::undo_merger(const Entry& entry) {
   const Logbook logbook = store_->logbook();
   MonitoredStation target = store_->station(entry.station);
-  for (const std::int64_t id : logbook.stations_with_runs(entry.id)) {
+  for (const std::int64_t id : logbook.stations_of(entry.id)) {
     if (id == target.id) continue;
     MonitoredStation source = store_->station(id);
     if (source.name.contains('\n')) {
@@ -135,14 +168,15 @@ Entry RecordKeeper::undo(std::int64_t id) {
   if (entry.undone) fail_usage("entry {} was undone already, at {}", id, iso_time(*entry.undone));
   entry.undone = time_now();
   logbook.save(entry);
-  if (entry.kind == Entry::Kind::import || entry.kind == Entry::Kind::merger) {
-    require_no_later_merger(entry, entries);
+  if (entry.station == 0 || entry.kind == Entry::Kind::merger) {
+    require_not_built_on(entry, entries);
     if (entry.kind == Entry::Kind::merger) undo_merger(entry);
-    for (const std::int64_t own : entry.station == 0 ? logbook.stations_with_runs(id) : std::vector<std::int64_t>()) {
+    for (const std::int64_t own : entry.station == 0 ? logbook.stations_of(id) : std::vector<std::int64_t>()) {
       MonitoredStation station = store_->station(own);
-      editor_.remove(station, logbook.runs(id, own));
+      entry.kind == Entry::Kind::import ? editor_.remove(station, logbook.runs(id, own))
+                                        : editor_.restore(station, entry);
     }
-    logbook.delete_runs(id);
+    logbook.forget_values(id);
     return entry;
   }
   MonitoredStation station = store_->station(entry.station);

@@ -20,12 +20,15 @@ class RecordKeeper {
   Entry retire(const std::string& station, const std::string& note);
   Entry rename(const std::string& station, const std::string& name, const std::string& note);
   Entry merge(const std::string& source, const std::string& target, const std::string& note);
+  /// Applies the settings to a period of one station, or with no name, of all.
+  Entry recheck(const std::string& station, Entry entry);
   Entry undo(std::int64_t id);
 
  private:
   Entry add(Entry entry, MonitoredStation& station);
   void require_free(const std::string& name);
-  void require_no_later_merger(const Entry& entry, std::span<const Entry> entries);
+  void require_not_built_on(const Entry& entry, std::span<const Entry> entries);
+  void require_unamended(const MonitoredStation& station, const std::string& field);
   void undo_merger(const Entry& entry);
 
   Store* store_;

@@ -39,6 +39,11 @@ std::string describe(const Entry& entry, const std::string& station) {
         entry.drift == 0 ? "" : fmt::format(" at the start and {:g} at the end", entry.offset + entry.drift);
     return fmt::format("Corrected {} by {:g}{}, {}", what, entry.offset, rising, period);
   }
+  if (entry.kind == Entry::Kind::recheck)
+    return fmt::format("Applied the settings to {}{}{}{}", station,
+                       entry.from > 0 ? " from " + time_text(entry.from) : "",
+                       entry.to < end_of_time ? " up to " + time_text(entry.to) : "",
+                       entry.field.empty() ? "" : fmt::format(", and converted {} to {}", entry.field, entry.source));
   if (entry.kind == Entry::Kind::retirement) return "Retired " + station;
   if (entry.kind == Entry::Kind::import) return fmt::format("Imported {}, {}", entry.source, period);
   if (entry.kind == Entry::Kind::renaming) return fmt::format("Renamed {}, which is now {}", entry.source, station);
@@ -48,10 +53,15 @@ std::string describe(const Entry& entry, const std::string& station) {
 JsonOut entry_json(Store& store, const Entry& entry) {
   const std::string name = entry.station == 0 ? "" : store.station(entry.station).name;
   const std::string station = name.substr(0, name.find('\n'));
+  const std::vector<std::int64_t> rechecked =
+      entry.kind == Entry::Kind::recheck ? store.logbook().stations_of(entry.id) : std::vector<std::int64_t>();
+  std::string subject = station;
+  if (entry.kind == Entry::Kind::recheck)
+    subject = rechecked.size() == 1 ? store.station(rechecked.front()).name : "the stored readings";
   JsonOut json{{"id", entry.id},
                {"kind", entry.kind_name()},
                {"station", station},
-               {"text", describe(entry, station)},
+               {"text", describe(entry, subject)},
                {"note", entry.note},
                {"made", time_text(entry.made)},
                {"undone", or_null(entry.undone.transform(time_text))}};
@@ -83,6 +93,15 @@ std::vector<Option> correction_options() {
 
 std::vector<Option> station_options() {
   return {own_station, option::rename, option::merge_into, option::retire, option::note};
+}
+
+std::vector<Option> recheck_options() {
+  return {option::station.described("NAME", "Only this station").by_default("all"),
+          option::from,
+          option::to,
+          option::timezone,
+          option::stored_field,
+          option::note};
 }
 
 std::vector<Option> proposal_options() {
@@ -124,6 +143,12 @@ JsonOut change_station(Monitor& monitor, const Arguments& arguments) {
     if (is_given(option::rename)) return keeper.rename(station, arguments.text(option::rename), note);
     return keeper.merge(station, arguments.text(option::merge_into), note);
   });
+}
+
+JsonOut recheck_period(Monitor& monitor, const Arguments& arguments) {
+  Entry entry = period_from(arguments);
+  entry.field = arguments.text(option::stored_field);
+  return edited(monitor, [&](RecordKeeper& keeper) { return keeper.recheck(arguments.text(option::station), entry); });
 }
 
 JsonOut undo_entry(Monitor& monitor, std::int64_t id) {

@@ -13,11 +13,13 @@ std::vector<Option> mark_options();
 std::vector<Option> correction_options();
 std::vector<Option> station_options();
 std::vector<Option> proposal_options();
+std::vector<Option> recheck_options();
 
 /// Each makes an entry, and returns it as JSON.
 JsonOut mark_period(Monitor& monitor, const Arguments& arguments);
 JsonOut correct_period(Monitor& monitor, const Arguments& arguments);
 JsonOut change_station(Monitor& monitor, const Arguments& arguments);
+JsonOut recheck_period(Monitor& monitor, const Arguments& arguments);
 JsonOut undo_entry(Monitor& monitor, std::int64_t id);
 
 /// The log, oldest first.

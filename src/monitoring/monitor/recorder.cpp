@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include "core/error.hpp"
 
 namespace limno {
 
@@ -59,6 +60,13 @@ std::vector<Recorder::StationReadings> Recorder::sort_out(const Batch& batch, Ti
   for (StationReadings& own : sorted)
     std::ranges::sort(own.readings, {}, [](const Numbered& one) { return std::pair(one.time, one.line); });
   return sorted;
+}
+
+Value Recorder::as_if_sent(const std::string& field, Reading reading) {
+  std::vector<Value> values;
+  if (const auto fault = names_.number(std::array{Measurement{field, reading}}, values)) fail_usage("{}", *fault);
+  bind_new_fields();
+  return values.front();
 }
 
 void Recorder::record(MonitoredStation& station, Series& series, std::span<const Numbered> readings,

@@ -38,6 +38,9 @@ class Recorder {
   /// call.
   std::vector<StationReadings> sort_out(const Batch& batch, Time now, Refusals& refusals);
 
+  /// The value that would be stored if it were sent now under that name. The field must not be one that is dropped.
+  Value as_if_sent(const std::string& field, Reading reading);
+
   /// Its own window, which keeps its memory from batch to batch. Any other thread needs a new one.
   RecheckWindow& window() { return window_; }
   [[nodiscard]] RecheckWindow new_window() const { return {rules_, fields()}; }

@@ -58,6 +58,16 @@ void SeriesEditor::for_slices(const MonitoredStation& station, Time from, Time t
   }
 }
 
+void SeriesEditor::erase(const MonitoredStation& station, const Slice& slice) {
+  store_->journal().delete_between(station.id, slice.front().time, slice.back().time);
+}
+
+/// One past the last, if there is no such field.
+std::uint16_t SeriesEditor::number_of(const std::string& field) const {
+  const std::vector<std::string>& fields = recorder_->fields();
+  return static_cast<std::uint16_t>(std::ranges::find(fields, field) - fields.begin());
+}
+
 void SeriesEditor::put(const MonitoredStation& station, const Slice& slice) {
   Series series(*store_, station.id);
   for (const StoredReading& reading : slice) series.put(reading);
@@ -106,11 +116,12 @@ void SeriesEditor::require_own_standard(const MonitoredStation& station) const {
 void SeriesEditor::resend(const MonitoredStation& station, Time from, Time to) {
   const Amendments amendments = store_->logbook().amendments(station.id, from, recorder_->fields());
   for_slices(station, from, std::min(to, station.forwarded), [&](Slice& slice) {
-    require_own_standard(station);
+    const Standard standard = load_standard(station.standard, config_->with);
+    const BoundStandard bound(standard, recorder_->fields());
     for (StoredReading& reading : slice) ++reading.revision;
     put(station, slice);
     for (StoredReading& reading : slice) {
-      if (amendments.amend(reading)) recorder_->standard_of(station).grade(reading);
+      if (amendments.amend(reading)) bound.grade(reading);
     }
     send(station, slice);
   });
@@ -139,13 +150,10 @@ std::vector<ValueRun> SeriesEditor::copy(const MonitoredStation& source, std::sp
 
 void SeriesEditor::remove(MonitoredStation& station, std::span<const ValueRun> runs) {
   if (runs.empty()) return;
-  const auto erase = [&](const Slice& slice) {
-    store_->journal().delete_between(station.id, slice.front().time, slice.back().time);
-  };
   const Time from = runs.front().first;
   const Time to = end_of(runs);
   for_slices(station, from, to, [&](Slice& slice) {
-    erase(slice);
+    erase(station, slice);
     Slice removed = take_out(slice, runs);
     put(station, slice);
     // InfluxDB cannot be asked to delete, so it is told that the values are missing.
@@ -158,10 +166,64 @@ void SeriesEditor::remove(MonitoredStation& station, std::span<const ValueRun> r
   // The values that were their neighbours are checked again.
   for_slices(station, from - longest_gap, to + longest_gap, [&](Slice& slice) {
     require_own_standard(station);
-    erase(slice);
+    erase(station, slice);
     record(station, slice);
   });
   resend(station, from - reach_of_change, to + reach_of_change);
+  rebuild_sensors(station);
+}
+
+bool SeriesEditor::recheck(MonitoredStation& station, const Entry& entry) {
+  const std::optional<Packed> first = Series(*store_, station.id).nearest(entry.from, true);
+  if (!first || first->time > entry.to) return false;
+  const Time from = entry.from - reach_of_change;
+  const Time to = entry.to + reach_of_change;
+  for_slices(station, from, to, [&](Slice& slice) { store_->logbook().add_superseded(entry.id, station, slice); });
+  for_slices(station, entry.from, entry.to, [&](Slice& slice) {
+    erase(station, slice);
+    const std::uint16_t field = number_of(entry.field);
+    for (StoredReading& reading : slice) {
+      const auto old = std::ranges::find(reading.values, field, &Value::field);
+      if (old == reading.values.end()) continue;
+      const Value moved = recorder_->as_if_sent(entry.field, old->reading());
+      // A value that came under the new name is not overwritten.
+      if (moved.field == field || !reading.find(moved.field)) *old = moved;
+    }
+    record(station, slice);
+  });
+  resend(station, from, to);
+  rebuild_sensors(station);
+  return true;
+}
+
+void SeriesEditor::restore(MonitoredStation& station, const Entry& recheck) {
+  const std::uint16_t old_field = number_of(recheck.field);
+  const std::uint16_t new_field = number_of(recheck.source);
+  const auto put_back = [&](const std::string& standard_name, Slice& slice) {
+    store_->journal().fold_if_full();
+    // Readings that came since were graded by the new standard.
+    if (slice.back().time >= station.latest_time) station.standard = standard_name;
+    Series series(*store_, station.id);
+    std::optional<Standard> standard;
+    for (StoredReading& old : slice) {
+      StoredReading present;
+      series.scan(old.time, old.time, [&](const StoredReading& found) { return (present = found).time < 0; });
+      if (present.values.empty()) continue;
+      old.revision = present.revision;
+      // Fields may have been added to the reading since.
+      std::erase_if(present.values, [&](const Value& value) {
+        return old.find(value.field) != nullptr || (value.field == new_field && old.find(old_field) != nullptr);
+      });
+      if (!present.values.empty()) {
+        old.values.append_range(present.values);
+        if (!standard) standard = load_standard(standard_name, config_->with);
+        BoundStandard(*standard, recorder_->fields()).grade(old);
+      }
+      series.put(old);
+    }
+  };
+  store_->logbook().for_superseded(recheck.id, station.id, put_back);
+  resend(station, recheck.from - reach_of_change, recheck.to + reach_of_change);
   rebuild_sensors(station);
 }
 

@@ -16,6 +16,10 @@ class SeriesEditor {
   /// Copies the values of `runs`, and returns those that were new to the target. Fails if it has another value for one.
   std::vector<ValueRun> copy(const MonitoredStation& source, std::span<const ValueRun> runs, MonitoredStation& target);
   void remove(MonitoredStation& station, std::span<const ValueRun> runs);
+  /// Checks and grades the entry's period by the present settings, and keeps what that supersedes. The values of the
+  /// entry's field, if it has one, first get the name and unit that they would get now. False if it has no readings.
+  bool recheck(MonitoredStation& station, const Entry& entry);
+  void restore(MonitoredStation& station, const Entry& recheck);
   /// Sends InfluxDB, as revisions, the readings of that period that it has had already.
   void resend(const MonitoredStation& station, Time from, Time to);
 
@@ -23,6 +27,8 @@ class SeriesEditor {
   using Slice = std::vector<StoredReading>;
 
   void for_slices(const MonitoredStation& station, Time from, Time to, const std::function<void(Slice&)>& work);
+  void erase(const MonitoredStation& station, const Slice& slice);
+  [[nodiscard]] std::uint16_t number_of(const std::string& field) const;
   void put(const MonitoredStation& station, const Slice& slice);
   /// Checks and grades them as if they were new, and returns those that were.
   std::vector<ValueRun> record(MonitoredStation& station, const Slice& slice);

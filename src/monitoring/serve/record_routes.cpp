@@ -74,6 +74,7 @@ constexpr auto routes =
                           {"POST", "/api/mark", Right::write, add_entry<mark_options, mark_period>},
                           {"POST", "/api/correct", Right::write, add_entry<correction_options, correct_period>},
                           {"POST", "/api/station", Right::write, add_entry<station_options, change_station>},
+                          {"POST", "/api/recheck", Right::write, add_entry<recheck_options, recheck_period>},
                           {"POST", "/api/undo", Right::write, undo}});
 
 }  // namespace

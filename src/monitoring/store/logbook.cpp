@@ -4,6 +4,7 @@
 
 #include "core/bytes.hpp"
 #include "store/database.hpp"
+#include "store/packing.hpp"
 
 namespace limno {
 namespace {
@@ -111,12 +112,36 @@ std::vector<ValueRun> Logbook::runs(std::int64_t entry, std::int64_t station) co
   return database_->list("SELECT * FROM runs WHERE entry = ? AND station = ? ORDER BY first", read, entry, station);
 }
 
-std::vector<std::int64_t> Logbook::stations_with_runs(std::int64_t entry) const {
+void Logbook::add_superseded(std::int64_t entry, const MonitoredStation& station,
+                             std::span<const StoredReading> readings) {
+  std::string blob;
+  for (const StoredReading& reading : readings) pack(reading, blob);
+  database_->number("INSERT INTO superseded VALUES (?, ?, ?, ?, ?)", entry, station.id, station.standard,
+                    std::string_view(blob), Database::checksum(station.id, blob));
+}
+
+void Logbook::for_superseded(std::int64_t entry, std::int64_t station,
+                             const std::function<void(const std::string&, std::vector<StoredReading>&)>& visit) const {
+  const auto take = [&](const Row& row) {
+    std::vector<Packed> packed;
+    skim(database_->checked_blob(row, 3, station), packed);
+    std::vector<StoredReading> readings;
+    for (const Packed& one : packed) unpack(one, readings.emplace_back());
+    visit(row.getColumn(2).getString(), readings);
+    return true;
+  };
+  database_->query("SELECT * FROM superseded WHERE entry = ? AND station = ? ORDER BY rowid", take, entry, station);
+}
+
+std::vector<std::int64_t> Logbook::stations_of(std::int64_t entry) const {
   return database_->list(
-      "SELECT DISTINCT station FROM runs WHERE entry = ?",
+      "SELECT station FROM runs WHERE entry = ?1 UNION SELECT station FROM superseded WHERE entry = ?1",
       [](const Row& row) { return std::int64_t{row.getColumn(0).getInt64()}; }, entry);
 }
 
-void Logbook::delete_runs(std::int64_t entry) { database_->number("DELETE FROM runs WHERE entry = ?", entry); }
+void Logbook::forget_values(std::int64_t entry) {
+  database_->number("DELETE FROM runs WHERE entry = ?", entry);
+  database_->number("DELETE FROM superseded WHERE entry = ?", entry);
+}
 
 }  // namespace limno

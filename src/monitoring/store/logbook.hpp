@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "readings/amendments.hpp"
 
 namespace limno {
@@ -38,8 +39,17 @@ class Logbook {
   void add_runs(std::int64_t entry, std::int64_t station, std::span<const ValueRun> runs);
   /// In order of their first times.
   [[nodiscard]] std::vector<ValueRun> runs(std::int64_t entry, std::int64_t station) const;
-  [[nodiscard]] std::vector<std::int64_t> stations_with_runs(std::int64_t entry) const;
-  void delete_runs(std::int64_t entry);
+
+  /// Keeps readings as they were before a recheck, with the station's standard.
+  void add_superseded(std::int64_t entry, const MonitoredStation& station, std::span<const StoredReading> readings);
+  /// Calls `visit` with each batch of those in turn.
+  void for_superseded(std::int64_t entry, std::int64_t station,
+                      const std::function<void(const std::string& standard, std::vector<StoredReading>&)>& visit) const;
+
+  /// Those that have runs or superseded readings.
+  [[nodiscard]] std::vector<std::int64_t> stations_of(std::int64_t entry) const;
+  /// Deletes both, once the entry is undone.
+  void forget_values(std::int64_t entry);
 
  private:
   Database* database_;

@@ -32,7 +32,7 @@ inline constexpr Option interval{.name = "interval",
                                  .help = "Give means over intervals such as 15m, or raw",
                                  .when_absent = "the configuration's, or raw"};
 
-// `mark`, `correct`, `station` and `summary`
+// `mark`, `correct`, `recheck`, `station` and `summary`
 inline constexpr std::array<std::string_view, 3> mark_names{"maintenance", "bad", "good"};
 inline constexpr Option mark_as{.name = "as",
                                 .type = Type::choice,
@@ -54,6 +54,9 @@ inline constexpr Option constant_offset{.name = "offset",
                                         .help = "Add X throughout, in the stored unit",
                                         .least = -1e9,
                                         .most = 1e9};
+inline constexpr Option stored_field{.name = "field",
+                                     .placeholder = "NAME",
+                                     .help = "A stored field, which gets the name and unit that [fields] now gives it"};
 inline constexpr Option rename{.name = "rename", .placeholder = "NAME", .help = "Give the station this name"};
 inline constexpr Option merge_into{
     .name = "merge_into", .placeholder = "NAME", .help = "Move the station's readings to this one"};

@@ -67,7 +67,7 @@ std::string rough_lines(Random& random, const std::string& station, const std::s
 std::int64_t add_random_entry(TestMonitor& monitor, Random& random) {
   const auto station = [&] { return std::string(1, static_cast<char>('a' + random.below(4))); };
   const std::string field = std::to_array({"do", "ph", "temp"}).at(random.below(3));
-  const auto kind = static_cast<Kind>(random.below(8));
+  const auto kind = static_cast<Kind>(random.below(9));
   const std::string name = station();
   if (kind == Kind::import) return import_lines(monitor, rough_lines(random, name, field));
   const std::string other = station();
@@ -75,6 +75,7 @@ std::int64_t add_random_entry(TestMonitor& monitor, Random& random) {
   const auto make = [&](RecordKeeper& keeper) {
     if (kind == Kind::retirement) return keeper.retire(name, "");
     if (kind == Kind::renaming) return keeper.rename(name, other, "");
+    if (kind == Kind::recheck) return keeper.recheck(name, {.field = "temp", .from = from, .to = from + one_day});
     if (kind == Kind::merger) return keeper.merge(name, other, "");
     return keeper.amend(name, {.kind = kind, .field = field, .from = from, .to = from + one_day, .drift = -0.7});
   };
@@ -93,7 +94,7 @@ TEST_CASE("undoing any entries gives back each earlier export", "[record]") {
   for (Seed seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    TestMonitor monitor;
+    TestMonitor monitor("[fields]\ntemp = 'temp °F'");
     monitor.post(rough_lines(random, "a", "do") + rough_lines(random, "a", "ph") + rough_lines(random, "b", "temp"));
     if (seed % 2 == 0) forwarded(monitor, time_now() + one_day);
     std::vector<std::pair<std::int64_t, std::string>> steps;
@@ -109,7 +110,7 @@ TEST_CASE("undoing any entries gives back each earlier export", "[record]") {
       REQUIRE(exported(monitor) == before);
     }
   }
-  REQUIRE(made.size() == 8);
+  REQUIRE(made.size() == 9);
   for (const auto& [kind, count] : made) CHECK(count > 3);
 }
 
@@ -285,6 +286,36 @@ TEST_CASE("a lasting step is proposed as the end of a drift, until it is accepte
   CHECK_THAT(proposals[0].drift, WithinAbs(-0.3, 0.02));
   amend(monitor, proposals[0]);
   CHECK(propose_corrections(store, {.station = "north"}, "").empty());
+}
+
+TEST_CASE("a recheck gives what the new settings would have given from the start, and can be undone", "[record]") {
+  const std::string settings = "standard = 'gb3838-lake'\n[fields]\nprobe = 'do mg/L'\n[checks.ph]\nspike = 0.5";
+  for (Seed seed = 0; seed < 10; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const std::string lines = rough_lines(random, "a", "ph") + rough_lines(random, "a", "probe") +
+                              fmt::format("w,station=a tp=0.08 {}", spring);
+    TestMonitor monitor;
+    monitor.post(lines);
+    if (seed % 2 == 0) forwarded(monitor, time_now() + one_day);
+    const std::string before = exported(monitor);
+    monitor.restart(settings);
+    const Entry entry =
+        edit(monitor, [](RecordKeeper& keeper) { return keeper.recheck("", {.field = "probe", .to = end_of_time}); });
+    TestMonitor fresh(settings);
+    fresh.post(lines);
+    const Table found = table_from(exported(monitor));
+    const Table expected = table_from(exported(fresh));
+    REQUIRE(found.header.size() == expected.header.size());
+    REQUIRE(found.records.size() == expected.records.size());
+    for (std::size_t row = 0; row < found.records.size(); ++row) {
+      for (const std::string& header : expected.header)
+        REQUIRE(cell(found, row, header) == cell(expected, row, header));
+    }
+    undo(monitor, entry.id);
+    CHECK(exported(monitor) == before);
+    CHECK(monitor.open().stations().at(0).standard == "gb3838-river");
+  }
 }
 
 TEST_CASE("a lake that an import graded stays a lake", "[record]") {
