@@ -9,13 +9,13 @@ test("a posted reading and its alert appear without a reload, and a name stays t
   await page.getByText("No readings yet").waitFor();
   const name = "<img src=x onerror=alert(1)>";
   await server.post("api/readings", JSON.stringify({ station: name, do: 2.5, ph: 7.2 }));
-  await page.locator("#stations .card", { hasText: name }).getByText("Class V at best").waitFor();
+  await page.locator("#cards .card", { hasText: name }).getByText("Class V at best").waitFor();
   await page.locator("#alerts").getByText("DO is 2.5 mg/L").waitFor();
   await page.getByRole("button", { name: "Acknowledge" }).click();
   await page.locator("#alerts").getByText("acknowledged").waitFor();
   assert.ok((await server.get("api/alerts")).alerts[0].acknowledged);
 
-  await page.locator("#stations .card").click();
+  await page.locator("#cards .card").click();
   await page.getByRole("img", { name: "History of do" }).waitFor();
   assert.equal(await page.locator("img").count(), 0);
   assert.ok(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"));

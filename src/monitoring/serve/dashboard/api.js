@@ -1,8 +1,8 @@
-import { byId } from "./dom.js";
+import { askForToken, tokenFor } from "./tokens.js";
 
 /**
- * @typedef {{name: string, value: number, flag: number, tests?: string, bound?: string, grade: number | null,
- *   settled: boolean, last_seen: string, status: string, uptime: number | null}} Sensor
+ * @typedef {{name: string, value: number, raw?: number, flag: number, tests?: string, bound?: string,
+ *   grade: number | null, settled: boolean, last_seen: string, status: string, uptime: number | null}} Sensor
  * @typedef {{name: string, standard: string, time: string, silent: boolean, lon: number | null, lat: number | null,
  *   grade: number | null, qualifier: string, limiting_parameter: string, missing: string[], sensors: Sensor[],
  *   predicted?: string, probabilities?: Record<string, number>}} Station
@@ -15,32 +15,31 @@ import { byId } from "./dom.js";
  *   failed: number}} Step
  */
 
-/**
- * @param {string} right
- * @returns {Promise<string>}
- */
-function askForToken(right) {
-  const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("dialog"));
-  byId("token-label").textContent = `The token for ${right}`;
-  byId("token").value = "";
-  dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(byId("token").value.trim()), { once: true }));
-}
+/** Downloads and test alerts have no time limit. Other requests have this one, in milliseconds. */
+const patience = 15000;
+
+/** The server answered, but with an error. */
+export class Refusal extends Error {}
 
 /**
- * Tokens are kept only while the tab is open.
+ * Asks for a token when the server wants one. The message of any error is a clause for the user.
  * @param {string} path
  * @param {Record<string, string>} parameters
  */
 export async function call(path, parameters = {}, method = "GET") {
   const right = method === "GET" ? "reading" : "writing";
   for (;;) {
-    const headers = { Authorization: `Bearer ${sessionStorage.getItem(right) ?? ""}` };
-    const signal = path.endsWith(".csv") || path.endsWith("/test") ? null : AbortSignal.timeout(15000);
-    const reply = await fetch(`${path}?${new URLSearchParams(parameters)}`, { method, headers, signal });
+    const token = tokenFor(right);
+    const headers = { Authorization: `Bearer ${token}` };
+    const signal = path.endsWith(".csv") || path.endsWith("/test") ? null : AbortSignal.timeout(patience);
+    const reply = await fetch(`${path}?${new URLSearchParams(parameters)}`, { method, headers, signal }).catch(() => {
+      throw new Error("the server did not answer");
+    });
     if (reply.ok) return reply;
-    const token = reply.status === 401 ? await askForToken(right) : "";
-    if (!/^[!-~]+$/.test(token)) throw new Error(`status ${reply.status}`);
-    sessionStorage.setItem(right, token);
+    if (reply.status !== 401) {
+      const { error } = await reply.json().catch(() => ({}));
+      throw new Refusal(error ?? `the server answered with status ${reply.status}`);
+    }
+    if (!(await askForToken(right, token))) throw new Refusal(`the token for ${right} is needed`);
   }
 }

@@ -1,101 +1,77 @@
-/** @import {Alert, Legend, Sensor, Standard, Station} from "./api.js" */
-import { make, short, when } from "./dom.js";
+// A station's card.
+/** @import {Legend, Sensor} from "./api.js" */
+/** @import {Condition} from "./condition.js" */
+import { ago, isOld, when } from "./clock.js";
+import { addressOf, make } from "./dom.js";
+import { gradeName, standardText } from "./grades.js";
+import { describe } from "./parameters.js";
+import { valueTile } from "./sensors.js";
+
+/** Two rows of tiles. The station's own page has all of its values. */
+const briefValues = 6;
+
+/** @param {Condition} condition */
+export function badge({ tone, verdict }) {
+  return make("span", { class: `badge ${tone}` }, verdict);
+}
 
 /**
- * @param {string} name
+ * What the badge leaves unsaid about the grade: that it is past, or how many parameters it rests on.
+ * @param {Condition} condition
+ */
+export function gradeCaveat({ station, graded, grade, verdict, isPast }) {
+  if (!grade) return station.qualifier === "undetermined" ? "A non-detect could change the grade" : "";
+  const count = station.missing.length ? `${graded.length} of ${graded.length + station.missing.length} parameters` : "";
+  if (grade === verdict) return count && `From ${count}`;
+  return `${isPast ? "Last grade: " : ""}${grade}${count && `, from ${count}`}`;
+}
+
+/**
+ * @param {Condition} condition
  * @param {Legend} legend
  */
-export function describe(name, legend) {
-  return Object.hasOwn(legend.parameters, name) ? legend.parameters[name] : { label: name, unit: "" };
-}
-
-/**
- * @param {number | null} grade
- * @param {Standard} standard
- */
-export function shade(grade, standard) {
-  return `shade-${grade ? 1 + Math.round((5 * (grade - 1)) / (standard.classes.length - 1)) : 0}`;
-}
-
-/**
- * @param {Station} station
- * @param {Standard} standard
- */
-export function gradeText(station, standard) {
-  if (station.silent) return "silent";
-  if (!station.grade) return station.qualifier;
-  const name = standard.classes[station.grade - 1];
-  return /^[IVX]+$/.test(name) ? `Class ${name}` : name;
-}
-
-/** @param {Sensor} sensor */
-export function flagText(sensor) {
-  if (sensor.flag === 4) return `✕ failed: ${sensor.tests}`;
-  if (!sensor.settled) return "▲ unconfirmed";
-  return sensor.flag === 3 ? `▲ suspect: ${sensor.tests}` : "";
-}
-
-/**
- * @param {Sensor} sensor
- * @param {Station} station
- * @param {Legend} legend
- */
-function valueTile(sensor, station, legend) {
-  const standard = legend.standards[station.standard];
-  const grade = sensor.status === "silent" || !sensor.settled ? null : sensor.grade;
-  const note = sensor.status === "silent" ? "silent" : flagText(sensor) || (grade ? standard.classes[grade - 1] : "");
-  const { label, unit } = describe(sensor.name, legend);
-  return make("span", { class: `value ${shade(grade, standard)} ${sensor.flag === 4 ? "failed" : ""}` },
-    make("small", {}, label),
-    make("b", {}, (sensor.bound ?? "") + short(sensor.value)),
-    make("small", {}, [unit, note].filter(Boolean).join(" · ")));
-}
-
-/**
- * @param {Station} station
- * @param {Legend} legend
- * @param {boolean} isBrief
- */
-export function stationCard(station, legend, isBrief) {
-  const standard = legend.standards[station.standard];
+function gradeFacts(condition, legend) {
+  const { station, standard, graded, state, isPast } = condition;
   const label = (/** @type {string} */ name) => describe(name, legend).label;
-  const facts = [`${station.silent ? "Last reading" : "At"} ${when(station.time)}.`];
-  if (station.grade && !station.silent) {
-    facts.push(`${station.grade > 1 ? "Limited by" : "Nearest its limit:"} ${label(station.limiting_parameter)}.`);
-    if (station.missing.length) facts.push(`Without ${station.missing.map(label).join(", ")}.`);
+  const facts = [gradeCaveat(condition)];
+  if (station.grade) {
+    if (station.missing.length) facts.push(`Without ${station.missing.map(label).join(", ")}`);
+    if (station.grade > 1) facts.push(`Limited by ${label(station.limiting_parameter)}`);
+    else if (state === "meets") facts.push(`Nearest its limit: ${label(station.limiting_parameter)}`);
   }
-  if (station.predicted && !station.silent)
-    facts.push(`The model says ${station.predicted} (${Math.round(100 * (station.probabilities?.[station.predicted] ?? 0))}%).`);
-  if (!isBrief) facts.push(`Graded by ${standard.title}${standard.verified ? "" : ", whose limits are unverified"}.`);
-  const graded = Object.keys(standard.limits);
-  const rank = (/** @type {Sensor} */ sensor) => (graded.indexOf(sensor.name) + 1 || graded.length + 1);
-  const sensors = station.sensors.toSorted((a, b) => rank(a) - rank(b)).slice(0, isBrief ? 6 : undefined);
-  const atBest = station.qualifier === "at best" && !station.silent ? " at best" : "";
-  return make(isBrief ? "a" : "div", { class: "card", ...(isBrief && { href: `#${encodeURIComponent(station.name)}` }) },
-    make("div", { class: "heading" }, make("h3", {}, station.name),
-      make("span", { class: `badge ${shade(station.silent ? null : station.grade, standard)}` }, gradeText(station, standard) + atBest)),
-    make("p", { class: "quiet" }, facts.join(" ")),
-    make("div", { class: "values" }, ...sensors.map((sensor) => valueTile(sensor, station, legend))));
+  if (isPast) return facts;
+  for (const { name, last_seen: time } of graded) if (isOld(time)) facts.push(`The grade uses ${label(name)} from ${ago(time)}`);
+  if (station.predicted) {
+    const grade = standard.classes.indexOf(station.predicted) + 1;
+    const percent = Math.round(100 * (station.probabilities?.[station.predicted] ?? 0));
+    facts.push(`The model says ${grade ? gradeName(grade, standard) : station.predicted} (${percent}%)`);
+  }
+  return facts;
 }
 
-/** @param {Alert} alert */
-export function alertRow(alert) {
-  const state = [`Raised ${when(alert.raised)}`, alert.cleared && `cleared ${when(alert.cleared)}`, alert.acknowledged && "acknowledged"];
-  return make("div", { class: `alert ${alert.kind} ${alert.cleared ? "" : "open"}` },
-    make("div", {}, make("b", {}, alert.kind === "water" ? "Water: " : "Sensor: "),
-      make("a", { href: `#${encodeURIComponent(alert.station)}` }, alert.station), `. ${alert.message}`,
-      make("div", { class: "quiet" }, state.filter(Boolean).join(", "))),
-    alert.acknowledged || alert.cleared ? "" : make("button", { "data-alert": alert.id }, "Acknowledge"));
+/** @param {Condition} condition */
+function troubleLine({ alerts, tier }) {
+  if (alerts.length === 0 && tier !== "sensor") return "";
+  const text = alerts.length ? `${alerts.length} open alert${alerts.length > 1 ? "s" : ""}` : "A sensor needs attention";
+  return make("b", { class: "trouble" }, `${text}. `);
 }
 
 /**
- * @param {Station} station
+ * @param {Condition} condition
  * @param {Legend} legend
+ * @param {boolean} isBrief A brief card is a link to the station's page.
  */
-export function sensorTable(station, legend) {
-  const row = (/** @type {string} */ tag, /** @type {string[]} */ cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
-  return make("table", {}, row("th", ["Sensor", "Status", "Uptime", "Last seen", "Newest value"]),
-    ...station.sensors.map((sensor) => row("td", [describe(sensor.name, legend).label, sensor.status,
-      sensor.uptime === null ? "" : `${(100 * sensor.uptime).toFixed(1)}%`, when(sensor.last_seen),
-      flagText(sensor) || (sensor.flag === 2 ? "not checked" : "good")])));
+export function stationCard(condition, legend, isBrief) {
+  const { station, standard, tier, isPast } = condition;
+  const facts = [...gradeFacts(condition, legend), isBrief ? standard.title : `Graded by ${standardText(standard)}`];
+  const limited = Object.keys(standard.limits);
+  const rank = (/** @type {Sensor} */ sensor) => limited.indexOf(sensor.name) + 1 || limited.length + 1;
+  const sensors = station.sensors.toSorted((a, b) => rank(a) - rank(b));
+  const shown = sensors.filter(({ name }, index) => !isBrief || index < briefValues || name === station.limiting_parameter);
+  const age = `Last reading ${ago(station.time)}${isBrief ? "" : ` (${when(station.time)})`}. `;
+  const link = isBrief && { href: addressOf(station.name), "data-key": station.name };
+  return make(isBrief ? "a" : "div", { class: `card tier-${tier}`, ...link },
+    make("div", { class: "heading" }, make(isBrief ? "h3" : "h2", {}, station.name), badge(condition)),
+    make("p", { class: "quiet" }, troubleLine(condition), make(isPast ? "b" : "span", {}, age), `${facts.filter(Boolean).join(". ")}.`),
+    make("div", { class: "values" }, ...shown.map((sensor) => valueTile(sensor, station, legend))));
 }

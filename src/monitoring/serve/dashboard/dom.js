@@ -20,17 +20,51 @@ export function byId(id) {
 }
 
 /**
- * Leaves alone the children that have not changed, so that focus and a tap in progress survive.
+ * Leaves alone the children that have not changed, so that a tap in progress survives.
+ * If the focused element is replaced or moved, focus goes to the element with the same `data-key`, or else to the parent.
  * @param {Element} parent
  * @param {Element[]} children
  */
 export function show(parent, children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   children.forEach((child, index) => {
     const old = parent.children[index];
     if (!old) parent.append(child);
     else if (!old.isEqualNode(child)) old.replaceWith(child);
   });
   while (parent.children.length > children.length) parent.lastElementChild?.remove();
+  if (focused && !focused.isConnected) focusOn(parent, focused.getAttribute("data-key") ?? "");
+}
+
+/**
+ * @param {Element} parent Takes the focus itself if nothing in it has that `data-key`.
+ * @param {string} key
+ */
+export function focusOn(parent, key) {
+  const target = parent.querySelector(`[data-key="${CSS.escape(key)}"]`) ?? parent;
+  if (target === parent) parent.setAttribute("tabindex", "-1");
+  /** @type {HTMLElement} */ (target).focus({ preventScroll: true });
+}
+
+/**
+ * Leaves unchanged text alone, so that a screen reader does not announce it again.
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/**
+ * Handles clicks on elements that have an attribute, including those that are drawn later.
+ * @param {string} attribute
+ * @param {(value: string) => void} handle
+ */
+export function onClick(attribute, handle) {
+  document.addEventListener("click", ({ target }) => {
+    const element = target instanceof Element && target.closest(`[${attribute}]`);
+    if (element) handle(element.getAttribute(attribute) ?? "");
+  });
 }
 
 /** @param {number} value */
@@ -38,10 +72,22 @@ export function short(value) {
   return String(Number(value.toPrecision(4)));
 }
 
-/** @param {string | number} time */
-export function when(time) {
-  const date = new Date(time);
-  return date.toDateString() === new Date().toDateString()
-    ? date.toLocaleTimeString()
-    : date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+/** @param {string} name A station's name. */
+export function addressOf(name) {
+  return `#${encodeURIComponent(name)}`;
+}
+
+/**
+ * Shows why an action failed, until the user dismisses the message or begins another action.
+ * @param {string} failure What did not happen, without a full stop.
+ * @param {() => Promise<unknown>} action
+ */
+export async function attempt(failure, action) {
+  byId("message").hidden = true;
+  try {
+    await action();
+  } catch (error) {
+    byId("message").hidden = false;
+    byId("message-text").textContent = `${failure}: ${/** @type {Error} */ (error).message}.`;
+  }
 }

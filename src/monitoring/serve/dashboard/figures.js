@@ -1,6 +1,10 @@
-/** @import {Legend, Standard, Station, Step} from "./api.js" */
-import { gradeText, shade } from "./cards.js";
-import { make, short } from "./dom.js";
+/** @import {Standard, Step} from "./api.js" */
+/** @import {Condition} from "./condition.js" */
+import { addressOf, make, short } from "./dom.js";
+import { gradeName } from "./grades.js";
+
+/** @type {Record<string, string>} */
+const planMarks = { misses: "!", meets: "" };
 
 /** @param {number} limit The result is the largest of 1, 2 and 5 times a power of ten that is at most this. */
 function roundStep(limit) {
@@ -10,11 +14,11 @@ function roundStep(limit) {
 
 /**
  * The stations that have a position, north up, with no map behind them.
- * @param {Station[]} stations
- * @param {Legend} legend
+ * @param {Condition[]} conditions
  * @param {number} width
  */
-export function plan(stations, legend, width) {
+export function plan(conditions, width) {
+  const stations = conditions.map(({ station }) => station);
   const height = 340;
   const squeeze = Math.cos(((stations[0].lat ?? 0) * Math.PI) / 180);
   const east = stations.map((station) => (station.lon ?? 0) * squeeze * 111.2);
@@ -22,19 +26,19 @@ export function plan(stations, legend, width) {
   const [left, right, bottom, top] = [Math.min(...east), Math.max(...east), Math.min(...north), Math.max(...north)];
   const scale = Math.min((width - 90) / (right - left || 1), (height - 100) / (top - bottom || 1));
   const isCrowded = stations.length > 40;
-  const marks = stations.map((station, i) => {
-    const standard = legend.standards[station.standard];
-    const grade = station.silent ? null : station.grade;
+  const marks = conditions.map(({ station, state, tone, verdict }, i) => {
     const [x, y] = [width / 2 + scale * (east[i] - (left + right) / 2), height / 2 - 18 - scale * (north[i] - (top + bottom) / 2)];
-    const isFlagged = (grade ?? 0) > standard.objective;
-    const mark = make("g", { class: shade(grade, standard), transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` },
-      make("title", {}, `${station.name}: ${gradeText(station, standard)}`), make("circle", { r: isCrowded ? (isFlagged ? 6 : 3) : 12 }));
+    const isFlagged = state === "misses";
+    const mark = make("g", { class: tone, transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` },
+      make("title", {}, `${station.name}: ${verdict}`), make("circle", { r: isCrowded ? (isFlagged ? 6 : 3) : 12 }));
     if (!isCrowded) {
-      mark.append(make("text", { class: "mark", y: 4, "text-anchor": "middle" }, String(grade ?? "?")),
+      mark.append(make("text", { class: "mark", y: 4, "text-anchor": "middle" }, planMarks[state] ?? "?"),
         make("text", { y: 26, "text-anchor": "middle" }, station.name.slice(0, 24)));
     }
     const link = document.createElementNS("http://www.w3.org/2000/svg", "a");
-    link.setAttribute("href", `#${encodeURIComponent(station.name)}`);
+    link.setAttribute("href", addressOf(station.name));
+    // The list of stations has the same links, in a useful order.
+    link.setAttribute("tabindex", "-1");
     link.append(mark);
     return link;
   });
@@ -51,7 +55,7 @@ export function plan(stations, legend, width) {
  * @param {number} width
  */
 export function chart(steps, name, standard, width) {
-  const [left, top, plotWidth, plotHeight] = [48, 16, width - 120, 130];
+  const [left, top, plotWidth, plotHeight] = [48, 16, width - 150, 130];
   const drawn = steps.filter((step) => step.mean !== null);
   const [least, most] = [Math.min(...drawn.map((step) => step.min ?? 0)), Math.max(...drawn.map((step) => step.max ?? 0))];
   const margin = 0.15 * (most - least) || 0.05 * Math.abs(most) || 1;
@@ -72,7 +76,7 @@ export function chart(steps, name, standard, width) {
     bounds.forEach((bound, index) => {
       if (bound < low || bound > high || Math.abs(y(bound) - labelled) < 11) return;
       labelled = y(bound);
-      const ofClass = standard.classes.length > 2 && bounds[0] !== bounds.at(-1) ? standard.classes[index] : "";
+      const ofClass = standard.classes.length > 2 && bounds[0] !== bounds.at(-1) ? gradeName(index + 1, standard) : "";
       svg.append(make("path", { class: "limit", d: `M${left} ${labelled}h${plotWidth}` }),
         make("text", { x: left + plotWidth + 5, y: labelled + 4 }, `${ofClass} ${sign} ${bound}`));
     });

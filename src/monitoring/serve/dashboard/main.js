@@ -1,148 +1,110 @@
-/** @import {Alert, Legend, Station} from "./api.js" */
-import { call } from "./api.js";
-import { alertRow, describe, gradeText, sensorTable, shade, stationCard } from "./cards.js";
-import { byId, make, show, when } from "./dom.js";
-import { chart, plan } from "./figures.js";
+// Keeps the page up to date, and shows the view that the address names.
+/** @import {Station} from "./api.js" */
+import { alertRow, inOrder } from "./alerts.js";
+import { Refusal } from "./api.js";
+import { stationCard } from "./cards.js";
+import { now, when } from "./clock.js";
+import { conditionOf } from "./condition.js";
+import { attempt, byId, focusOn, make, setText, show } from "./dom.js";
+import { download, drawCharts } from "./history.js";
+import { distrustCopy, network, updateNetwork } from "./network.js";
+import { drawOverview } from "./overview.js";
+import { abbreviations } from "./parameters.js";
+import { sensorTable } from "./sensors.js";
 import { refreshService } from "./service.js";
 
-const pageSize = 60;
-const mostCharts = 24;
+/** Values age without any news from the server, so the page is redrawn at least this often, in milliseconds. */
+const longestUndrawn = 20000;
+/** With more stations than this, the page asks the server every three seconds instead of every second. */
+const manyStations = 200;
+/** A station's page lists all of its open alerts, and this many cleared ones. */
+const clearedPerStation = 8;
 
-/** @type {Map<string, Station>} */
-const stations = new Map();
-/** @type {Alert[]} */
-let alerts = [];
-/** @type {Legend} */
-let legend = { standards: {}, parameters: {} };
-let revision = -1;
-let shown = pageSize;
-let charted = { what: "", time: "", next: 0 };
+let hasAnswered = false;
+/** Where the user left the overview. */
+let departure = { scroll: 0, key: "", list: "cards" };
 
 function chosenStation() {
   try {
-    return stations.get(decodeURIComponent(location.hash.slice(1)));
+    return network.stations.get(decodeURIComponent(location.hash.slice(1)));
   } catch {
     return undefined;
   }
 }
 
 /** @param {Station} station */
-function period(station) {
-  const from = new Date(Math.max(0, Date.parse(station.time) - 3600e3 * Number(byId("period").value)));
-  return { station: station.name, from: from.toISOString() };
-}
-
-function drawOverview() {
-  const alerting = new Set(alerts.filter((alert) => !alert.cleared).map((alert) => alert.station));
-  const urgency = (/** @type {Station} */ station) => (alerting.has(station.name) ? 100 : 0) + (station.grade ?? 0);
-  const all = [...stations.values()].sort((a, b) => urgency(b) - urgency(a) || a.name.localeCompare(b.name));
-  const tally = Map.groupBy(all, (station) => gradeText(station, legend.standards[station.standard]));
-  const order = (/** @type {Station[]} */ [one]) => (one.silent ? 99 : (one.grade ?? 98));
-  show(byId("tally"), [...tally].sort((a, b) => order(a[1]) - order(b[1])).map(([text, group]) =>
-    make("span", { class: `badge ${shade(group[0].silent ? null : group[0].grade, legend.standards[group[0].standard])}` }, `${text}: ${group.length}`)));
-  show(byId("alerts"), alerts.length ? alerts.map(alertRow) : [make("p", { class: "quiet" }, "None.")]);
-
-  const placed = all.filter((station) => station.lon !== null);
-  byId("plan-panel").hidden = placed.length === 0;
-  if (placed.length) show(byId("plan"), [plan(placed, legend, byId("plan").clientWidth)]);
-
-  const wanted = byId("search").value.trim().toLowerCase();
-  const found = all.filter((station) => station.name.toLowerCase().includes(wanted));
-  const hint = make("p", {}, all.length ? "No station has that name." : "No readings yet. Post one to /write, as in: water,station=north ph=7.4,do=8.1");
-  show(byId("stations"), found.length ? found.slice(0, shown).map((station) => stationCard(station, legend, true)) : [hint]);
-  byId("more").hidden = found.length <= shown;
-  byId("more").textContent = `Show more of the other ${found.length - shown}`;
-}
-
-/** @param {Station} station */
-async function drawCharts(station) {
-  const what = JSON.stringify([station.name, byId("period").value, innerWidth]);
-  if (charted.what === what && (charted.time === station.time || Date.now() < charted.next)) return;
-  if (charted.what !== what) show(byId("charts"), []);
-  const own = (charted = { what, time: station.time, next: Infinity });
-  const began = Date.now();
-  const whole = byId("charts").clientWidth;
-  const width = (whole >= 900 ? whole / 2 - 10 : whole) - 22;
-  const figures = [];
-  try {
-    for (const { name } of station.sensors.slice(0, mostCharts)) {
-      const { steps, sampled } = await (await call("api/history", { ...period(station), parameter: name })).json();
-      if (charted !== own) return;
-      const { label, unit } = describe(name, legend);
-      const title = [label, unit, sampled && "from a sample of the readings"].filter(Boolean).join(", ");
-      figures.push(make("figure", {}, make("h3", {}, title),
-        steps.length ? chart(steps, name, legend.standards[station.standard], width) : "No values in this period."));
-      if (byId("charts").children.length < figures.length) show(byId("charts"), figures);
-    }
-    show(byId("charts"), figures);
-    // A long history is redrawn less often.
-    own.next = Date.now() + 10 * (Date.now() - began);
-  } catch {
-    own.time = "";
-    own.next = 0;
-  }
+function drawStation(station) {
+  const open = network.openAlerts.get(station.name) ?? [];
+  const cleared = network.clearedAlerts.filter((alert) => alert.station === station.name).slice(0, clearedPerStation);
+  show(byId("summary"), [stationCard(conditionOf(station, network.legend, open), network.legend, false)]);
+  show(byId("station-alerts"), inOrder([...open, ...cleared]).map(alertRow));
+  show(byId("sensors"), [sensorTable(station, network.legend)]);
+  drawCharts(station, network.legend);
 }
 
 function draw() {
+  if (!hasAnswered) return;
   const station = chosenStation();
   byId("overview").hidden = Boolean(station);
   byId("station").hidden = !station;
-  if (!station) return drawOverview();
-  show(byId("summary"), [stationCard(station, legend, false)]);
-  show(byId("station-alerts"), alerts.filter((alert) => alert.station === station.name).slice(0, 8).map(alertRow));
-  show(byId("sensors"), [sensorTable(station, legend)]);
-  drawCharts(station);
+  show(byId("abbreviations"), abbreviations(network.legend));
+  if (station) drawStation(station);
+  else drawOverview();
+}
+
+/** Changes the view, and moves the focus and the scroll position as a change of page would. */
+function navigate() {
+  const focused = document.activeElement;
+  if (!byId("overview").hidden)
+    departure = { scroll: scrollY, key: focused?.getAttribute("data-key") ?? "", list: focused?.closest("[id]")?.id ?? "cards" };
+  draw();
+  if (chosenStation()) {
+    scrollTo(0, 0);
+    byId("back").focus();
+  } else {
+    focusOn(byId(departure.list), departure.key);
+    scrollTo(0, departure.scroll);
+  }
 }
 
 async function refresh() {
-  const news = await (await call("api/stations", { since: String(revision) })).json();
-  if (news.revision < revision || (revision >= 0 && JSON.stringify(news.standards) !== JSON.stringify(legend.standards))) {
-    // The server has another store or other standards now.
-    stations.clear();
-    revision = -1;
-    return refresh();
-  }
-  show(byId("notes"), news.notes.map((/** @type {string} */ note) => make("p", { class: "alert open sensor" }, note)));
-  if (news.revision !== revision) {
-    ({ alerts } = await (await call("api/alerts", { limit: "200" })).json());
-    for (const station of news.stations) stations.set(station.name, station);
-    legend = news;
-    revision = news.revision;
-    document.title = byId("title").textContent = news.title;
-    draw();
-  }
+  const hasChanged = await updateNetwork();
+  document.title = network.title;
+  setText("title", network.title);
+  show(byId("notes"), network.notes.map((note) => make("p", { class: "alert open sensor" }, note)));
+  hasAnswered = true;
+  if (hasChanged) draw();
+  const station = chosenStation();
+  if (station) drawCharts(station, network.legend);
   await refreshService();
 }
 
 async function keepFresh() {
-  let lastHeard = "";
+  let lastHeard = 0;
   for (;;) {
-    const isLive = await refresh().then(() => true, () => false);
-    if (isLive) lastHeard = when(Date.now());
-    document.querySelector("header")?.classList.toggle("lost", !isLive);
-    const text = isLive ? "● Live" : `✕ No answer from the server${lastHeard && `: this is how things stood at ${lastHeard}`}`;
-    if (byId("connection").textContent !== text) byId("connection").textContent = text;
-    await new Promise((resolve) => setTimeout(resolve, stations.size > 200 ? 3000 : 1000));
+    let problem = "";
+    try {
+      await refresh();
+      lastHeard = now();
+    } catch (error) {
+      distrustCopy();
+      problem = error instanceof Refusal ? `✕ Not updating, because ${error.message}` : "✕ No answer from the server";
+      if (lastHeard) problem += `: this is how things stood at ${when(lastHeard)}`;
+    }
+    document.querySelector("header")?.classList.toggle("lost", Boolean(problem));
+    setText("connection", problem || "● Connected");
+    await new Promise((resolve) => setTimeout(resolve, network.stations.size > manyStations ? 3000 : 1000));
   }
 }
 
-document.addEventListener("click", async (event) => {
-  const id = event.target instanceof HTMLElement && event.target.dataset.alert;
-  if (id) await call("api/alerts/acknowledge", { id }, "POST").catch(() => alert("The alert was not acknowledged."));
-});
-byId("download").addEventListener("click", async () => {
+byId("download").addEventListener("click", () => {
   const station = chosenStation();
-  if (!station) return;
-  const href = URL.createObjectURL(await (await call("api/readings.csv", period(station))).blob());
-  Object.assign(document.createElement("a"), { href, download: `${station.name}.csv` }).click();
-  URL.revokeObjectURL(href);
+  if (station) attempt("Nothing was downloaded", () => download(station));
 });
-byId("more").addEventListener("click", () => {
-  shown += pageSize;
-  draw();
-});
-byId("search").addEventListener("input", draw);
+byId("dismiss").addEventListener("click", () => (byId("message").hidden = true));
 byId("period").addEventListener("change", draw);
-addEventListener("hashchange", draw);
+history.scrollRestoration = "manual";
+addEventListener("hashchange", navigate);
 addEventListener("resize", draw);
+setInterval(draw, longestUndrawn);
 keepFresh();

@@ -1,6 +1,7 @@
 // The two panels on the monitor's own work: whether alerts arrive, and what it could not store.
 import { call } from "./api.js";
-import { byId, make, show, when } from "./dom.js";
+import { when } from "./clock.js";
+import { attempt, byId, make, show } from "./dom.js";
 
 /**
  * @typedef {{name: string, service: string, last_delivered: string | null, undelivered: number, failure: string,
@@ -58,11 +59,11 @@ async function sendTest() {
   show(byId("test-results"), recipients.map(({ name, failure }) => row(Boolean(failure), failure ? `${name} did not take the test: ${failure}` : `${name} took the test.`)));
 }
 
-byId("send-test").addEventListener("click", () => sendTest().catch(() => show(byId("test-results"), [row(true, "The test could not be sent.")])));
+byId("send-test").addEventListener("click", () => sendTest().catch((error) => show(byId("test-results"), [row(true, `The test could not be sent: ${error.message}.`)])));
 for (const [id, path, question] of [
   ["discard-notices", "api/deliveries/discard", "The refused alerts will never be sent. Discard them?"],
   ["discard-lines", "api/refused/discard", "The refused lines are kept nowhere else. Clear the list?"],
 ])
-  byId(id).addEventListener("click", () => confirm(question) && call(path, {}, "POST").then(refreshService, () => alert("Nothing was discarded.")));
+  byId(id).addEventListener("click", () => confirm(question) && attempt("Nothing was discarded", () => call(path, {}, "POST")));
 // The page's own refresh reports a server that does not answer.
 for (const id of ["deliveries", "refused"]) byId(id).addEventListener("toggle", () => refreshService().catch(() => {}));

@@ -1,0 +1,103 @@
+// Decides what the page may say about a station now, and how urgent the station is.
+/** @import {Alert, Legend, Sensor, Standard, Station} from "./api.js" */
+import { isOld } from "./clock.js";
+import { gradeName, gradeTone, severity } from "./grades.js";
+
+/**
+ * @typedef {object} Condition
+ * @property {Station} station
+ * @property {Standard} standard
+ * @property {Alert[]} alerts The station's open alerts.
+ * @property {Sensor[]} graded The sensors whose values are in the grade.
+ * @property {keyof typeof states} state
+ * @property {boolean} isPast The grade does not describe the present.
+ * @property {string} grade The grade's name with its qualifier, or empty.
+ * @property {string} verdict The text of the station's badge.
+ * @property {string} tone The CSS class of the badge.
+ * @property {keyof typeof tiers} tier
+ */
+
+/** Each station is in one of these states. A station that is graded takes its tone from its grade. */
+export const states = {
+  misses: { label: "Misses its objective", tone: "tone-bad-3" },
+  silent: { label: "Silent", tone: "tone-fault" },
+  old: { label: "No recent values", tone: "tone-unknown" },
+  partial: { label: "Too few parameters", tone: "tone-unknown" },
+  ungraded: { label: "Not graded", tone: "tone-unknown" },
+  maintenance: { label: "In maintenance", tone: "tone-plain" },
+  meets: { label: "Meets its objective", tone: "tone-good" },
+};
+
+/** Stations are listed in this order. */
+const tiers = { water: 0, sensor: 1, unknown: 2, quiet: 3 };
+
+/**
+ * @param {Station} station
+ * @param {Standard} standard
+ * @param {Sensor[]} graded
+ * @returns {Condition["state"]}
+ */
+function stateOf(station, standard, graded) {
+  if (station.silent) return "silent";
+  // A recent value of something else, such as a battery's voltage, does not make the grade recent.
+  if (isOld(station.time) || (graded.length > 0 && graded.every((sensor) => isOld(sensor.last_seen)))) return "old";
+  // The worst parameter sets the grade, so one parameter can show a failure, but a pass needs most of them.
+  if (station.grade && station.grade > standard.objective) return "misses";
+  if (station.grade && graded.length > station.missing.length) return "meets";
+  if (station.sensors.some(({ name, status }) => status === "maintenance" && station.missing.includes(name))) return "maintenance";
+  return station.grade ? "partial" : "ungraded";
+}
+
+/**
+ * @param {Station} station
+ * @param {Condition["state"]} state
+ * @param {Alert[]} alerts
+ * @returns {Condition["tier"]}
+ */
+function tierOf(station, state, alerts) {
+  if (state === "misses" || alerts.some(({ kind }) => kind === "water")) return "water";
+  const hasFault = state !== "old" && station.sensors.some(({ status }) => status === "needs maintenance");
+  if (state === "silent" || alerts.length > 0 || hasFault) return "sensor";
+  return state === "meets" || state === "maintenance" ? "quiet" : "unknown";
+}
+
+/**
+ * @param {Station} station
+ * @param {Legend} legend
+ * @param {Alert[]} alerts The station's open alerts.
+ * @returns {Condition}
+ */
+export function conditionOf(station, legend, alerts) {
+  const standard = legend.standards[station.standard];
+  const graded = station.sensors.filter(({ name, grade, status }) =>
+    grade !== null && !station.missing.includes(name) && (station.silent || status !== "silent"));
+  const state = stateOf(station, standard, graded);
+  const grade = station.grade ? `${gradeName(station.grade, standard)} ${station.qualifier}`.trim() : "";
+  let { label: verdict, tone } = states[state];
+  if (station.grade && (state === "misses" || state === "meets")) [verdict, tone] = [grade, gradeTone(station.grade, standard)];
+  const isPast = state === "old" || state === "silent";
+  return { station, standard, alerts, graded, state, isPast, grade, verdict, tone, tier: tierOf(station, state, alerts) };
+}
+
+/**
+ * Null if the station has no grade.
+ * @param {Condition} condition
+ */
+export function severityOf({ station, standard }) {
+  return station.grade ? severity(station.grade, standard) : null;
+}
+
+export const compareNames = new Intl.Collator([], { numeric: true }).compare;
+
+/**
+ * Sorts the most urgent station first.
+ * @param {Condition} a
+ * @param {Condition} b
+ */
+export function byUrgency(a, b) {
+  return tiers[a.tier] - tiers[b.tier]
+    || Number(a.isPast) - Number(b.isPast)
+    || (severityOf(b) ?? -Infinity) - (severityOf(a) ?? -Infinity)
+    || b.alerts.length - a.alerts.length
+    || compareNames(a.station.name, b.station.name);
+}
