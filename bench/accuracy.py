@@ -129,7 +129,7 @@ def tasks_with_priors(samples: pd.DataFrame, fewest_in_a_day: int, priors: dict[
 
 
 def build_priors(groups: list[list[str]], folder: Path) -> dict[str, Path]:
-    priors = {}
+    priors: dict[str, Path] = {}
     for number, waters in enumerate(groups):
         weights = folder / f"prior-{number}.json"
         output_of(sys.executable, "-B", BUILD_PRIOR, "-o", weights, "--without", *waters)

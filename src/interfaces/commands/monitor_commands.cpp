@@ -144,7 +144,7 @@ Command export_command() {
           .purpose = "Write the store's readings as a table",
           .options = {option::db.required(), output_option("TABLE", "Each reading, with its flags and grade"),
                       option::station.described("NAME", "Only this station").by_default("all"), option::from,
-                      option::to, option::timezone.described("ZONE", "For --from and --to; the table is in UTC"),
+                      option::to, option::timezone.described("ZONE", "For the period's ends; the table is in UTC"),
                       option::interval, option::config},
           .run = run_export};
 }

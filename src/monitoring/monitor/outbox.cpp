@@ -52,6 +52,8 @@ void Outbox::add_readings(Store& store, const InfluxLines& writer, Time now, std
       Series(store, station.id).scan(forwarded + 1, until, [&](StoredReading& reading) {
         if (amendments.amend(reading)) standard.grade(reading);
         writer.add_reading(station, reading, lines);
+        // It was revised under another station's name, and is new to the main measurement.
+        if (std::exchange(reading.revision, 0) > 0) writer.add_reading(station, reading, lines);
         forwarded = reading.time;
         return lines.size() < batch_bytes;
       });

@@ -143,6 +143,17 @@ std::vector<ValueRun> SeriesEditor::copy(const MonitoredStation& source, std::sp
   require_own_standard(target);
   for_slices(source, runs.front().first, end_of(runs),
              [&](Slice& slice) { added.append_range(record(target, take_out(slice, runs))); });
+  // InfluxDB's main measurement gets each reading once, and the revisions follow.
+  for_slices(target, runs.front().first, std::min(end_of(runs), target.forwarded), [&](Slice& slice) {
+    const Slice whole = slice;
+    Slice fresh = take_out(slice, added);
+    for (StoredReading& reading : fresh) {
+      const StoredReading& graded = *std::ranges::lower_bound(whole, reading.time, {}, &StoredReading::time);
+      if (graded.values.size() == reading.values.size()) reading = graded;
+      reading.revision = 0;
+    }
+    send(target, fresh);
+  });
   resend(target, runs.front().first - reach_of_change, end_of(runs) + reach_of_change);
   rebuild_sensors(target);
   return added;

@@ -208,6 +208,19 @@ TEST_CASE("InfluxDB is sent a revision for each entry, and for undoing it", "[re
              ContainsSubstring("revision=2,station=north do=5.2,do_flag=1i,grade=3i"));
 }
 
+TEST_CASE("InfluxDB gets a merged or renamed station's readings under its new name", "[record]") {
+  TestMonitor monitor;
+  monitor.send(0, "do=5.2", "nroth");
+  monitor.send(1, "do=5.3", "north");
+  forwarded(monitor, monitor.at(2));
+  edit(monitor, [](RecordKeeper& keeper) { return keeper.merge("nroth", "north", ""); });
+  const std::string merged = forwarded(monitor, monitor.at(2));
+  CHECK_THAT(merged, ContainsSubstring("water,station=north do=5.2,do_flag=1i,grade=3i"));
+  CHECK_THAT(merged, ContainsSubstring("station=nroth do=5.2,do_flag=9i"));
+  edit(monitor, [](RecordKeeper& keeper) { return keeper.rename("north", "inlet", ""); });
+  CHECK_THAT(forwarded(monitor, monitor.at(2)), ContainsSubstring("water,station=inlet do=5.2,do_flag=1i,grade=3i"));
+}
+
 TEST_CASE("a retired station leaves the page and its alerts, until it reports again", "[record]") {
   TestMonitor monitor("silence = '10m'");
   monitor.send(0, "do=1");
