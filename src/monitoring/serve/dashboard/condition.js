@@ -72,7 +72,9 @@ export function conditionOf(station, legend, alerts) {
   const graded = station.sensors.filter(({ name, grade, status }) =>
     grade !== null && !station.missing.includes(name) && (station.silent || status !== "silent"));
   const state = stateOf(station, standard, graded);
-  const grade = station.grade ? `${gradeName(station.grade, standard)} ${station.qualifier}`.trim() : "";
+  // No missing parameter can make the worst grade worse.
+  const qualifier = station.grade === standard.classes.length ? "" : station.qualifier;
+  const grade = station.grade ? `${gradeName(station.grade, standard)} ${qualifier}`.trim() : "";
   let { label: verdict, tone } = states[state];
   if (station.grade && (state === "misses" || state === "meets")) [verdict, tone] = [grade, gradeTone(station.grade, standard)];
   const isPast = state === "old" || state === "silent";
