@@ -20,6 +20,7 @@ test("entries go through the API with the token for writing, and a running serve
   assert.ok([401, 403].includes((await call("POST", mark, read)).status));
   for (const wrong of [mark.replace("north", "south"), mark.replace("maintenance", "fine"), "api/mark?station=north", "api/undo?id=9"])
     assert.equal((await call("POST", wrong)).status, 400, wrong);
+  assert.equal((await call("POST", "api/recheck", write, "station=north")).status, 400);
   assert.equal((await get("health")).status, "pass");
   const entry = await (await call("POST", mark)).json();
   await until("the alert clears", async () => (await get("api/alerts")).alerts[0].cleared);

@@ -71,7 +71,7 @@ std::optional<NumericPredictions> predict_step(const LoadedModel& model, const F
                                                const Job& job);
 
 /// It writes its rasters, as the command does.
-Summary map_step(const LoadedModel& model, const Arguments& arguments, const Job& job);
+Summary map_step(const LoadedModel& loaded, const Arguments& arguments, const Job& job);
 
 TableResult grade_step(const TableSource& source, const Arguments& arguments, const Job& job);
 

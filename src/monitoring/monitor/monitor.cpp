@@ -95,6 +95,7 @@ IngestResult Monitor::store_batch(const Batch& batch, Time now, Entry* import, R
     ingested.repeats += update.ingested.repeats;
     ingested.refusals.add(update.ingested.refusals);
     if (update.ingested.stored > 0) save_update(update, heard);
+    if (is_live && update.has_known_values) keep_from_undoing(update);
     if (is_live || update.imported.empty()) continue;
     store_.logbook().add_runs(import->id, update.station.id, update.imported);
     import->from = std::min(import->from, update.imported.front().first);
@@ -102,6 +103,16 @@ IngestResult Monitor::store_batch(const Batch& batch, Time now, Entry* import, R
   }
   std::ranges::stable_sort(ingested.refusals.first, {}, &Refusal::line);
   return ingested;
+}
+
+/// A sensor will not send an acknowledged reading again, so undoing an import that also had it must leave it.
+void Monitor::keep_from_undoing(const StationUpdate& update) {
+  Logbook logbook = store_.logbook();
+  const Time first = update.readings.front().time;
+  if (!logbook.has_runs_within(update.station.id, first, update.readings.back().time)) return;
+  std::vector<ValueRun> runs;
+  for (const Numbered& reading : update.readings) add_to_runs(runs, reading.time, reading.values);
+  logbook.add_runs(Logbook::sent_again, update.station.id, runs);
 }
 
 /// Nothing if there is no room for another.

@@ -57,6 +57,7 @@ class Monitor {
   /// `import` is its entry, or null for live readings.
   IngestResult store_batch(const Batch& batch, Time now, Entry* import, Recorder& recorder);
   std::optional<MonitoredStation> find_or_add_station(const std::string& name);
+  void keep_from_undoing(const StationUpdate& update);
   void save_update(StationUpdate& update, Time heard);
   void keep_refused(const Delivery& delivery, const Refusals& refusals);
   void save_alerts(const AlertTracker& tracker, const MonitoredStation& station);

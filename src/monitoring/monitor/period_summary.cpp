@@ -6,7 +6,7 @@
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "core/text.hpp"
-#include "store/means.hpp"
+#include "monitor/coverage.hpp"
 
 namespace limno {
 namespace {
@@ -21,6 +21,7 @@ using Row = std::map<std::string_view, std::string>;
 struct TimedValue {
   Time time = 0;
   Value value;
+  Time duration = 0;
 };
 
 std::string hours_text(Time duration) {
@@ -29,38 +30,40 @@ std::string hours_text(Time duration) {
 
 std::string grade_text(int grade) { return grade > 0 ? std::to_string(grade) : ""; }
 
-/// For how long each value stands: until the next, or for one usual step where a gap follows. So a gap counts neither
-/// as good water nor as bad.
-std::vector<Time> durations_of(std::span<const TimedValue> values, Time pace, Time end) {
-  std::vector<Time> steps;
-  for (std::size_t i = 1; i < values.size(); ++i) steps.push_back(values[i].time - values[i - 1].time);
-  Time usual = pace;
-  constexpr std::size_t least_steps = 3;
-  if (std::vector<Time> sorted = steps; sorted.size() >= least_steps) {
-    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
-    std::ranges::nth_element(sorted, middle);
-    usual = *middle;
-  }
-  if (!values.empty()) steps.push_back(end + 1 - values.back().time);
-  for (Time& step : steps) step = 2 * step > 3 * usual ? usual : step;
-  return steps;
-}
+/// By field.
+using Traces = std::map<std::uint16_t, std::vector<TimedValue>>;
 
-/// One period of one station.
 struct Period {
   Time from = 0;
   Time to = 0;
   TimeZone zone;
-  Means means;
-  std::map<std::uint16_t, std::vector<TimedValue>> values;
-  int worst_grade = 0;
 
-  void add(const StoredReading& reading) {
-    means.add(reading);
-    worst_grade = std::max(worst_grade, reading.grade);
-    for (const Value& value : reading.values) values[value.field].push_back({reading.time, value});
+  /// The values that were taken in it, and with `carried`, the one before them, which may stand into it.
+  [[nodiscard]] std::span<const TimedValue> of(std::span<const TimedValue> trace, bool carried) const {
+    auto first = std::ranges::lower_bound(trace, from, {}, &TimedValue::time);
+    if (carried && first != trace.begin()) --first;
+    return {first, std::ranges::upper_bound(trace, to, {}, &TimedValue::time)};
+  }
+  [[nodiscard]] Time part_of(const TimedValue& one) const {
+    return std::max<Time>(0, std::min(to + 1, one.time + one.duration) - std::max(from, one.time));
   }
 };
+
+Traces read_traces(Store& store, ReadingsCursor& cursor, const MonitoredStation& station) {
+  Traces traces;
+  cursor.advance(store, [&](const std::string& /*station*/, const StoredReading& reading) {
+    for (const Value& value : reading.values) traces[value.field].push_back({reading.time, value});
+    return true;
+  });
+  for (const Sensor& sensor : station.sensors) {
+    std::vector<TimedValue>& trace = traces[sensor.latest.field];
+    std::vector<Time> times;
+    for (const TimedValue& one : trace) times.push_back(one.time);
+    const std::vector<Time> durations = durations_of(times, sensor.pace);
+    for (std::size_t i = 0; i < trace.size(); ++i) trace[i].duration = durations[i];
+  }
+  return traces;
+}
 
 /// The bounds of the standard's objective.
 std::pair<double, double> limits_on(const std::string& field, const Standard& standard) {
@@ -72,46 +75,57 @@ std::pair<double, double> limits_on(const std::string& field, const Standard& st
   return {-HUGE_VAL, HUGE_VAL};
 }
 
-void add_durations(const Period& period, std::span<const TimedValue> values, Time pace,
-                   std::pair<double, double> limits, Row& row) {
+void add_durations(const Period& period, std::span<const TimedValue> trace, std::pair<double, double> limits,
+                   Row& row) {
   const auto [low, high] = limits;
   std::map<Quality, Time> by_flag;
   Time seen = 0;
   Time below = 0;
   Time above = 0;
   std::set<Time> days_past;
-  const std::vector<Time> durations = durations_of(values, pace, period.to);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const Value& value = values[i].value;
-    by_flag[value.quality] += durations[i];
+  for (const TimedValue& one : period.of(trace, true)) {
+    const Value& value = one.value;
+    const Time duration = period.part_of(one);
+    by_flag[value.quality] += duration;
     if (value.quality == Quality::fail) continue;
-    seen += durations[i];
+    seen += duration;
     const bool is_below = value.number < low && (value.marks & mark::above) == 0;
     const bool is_above = value.number > high && (value.marks & mark::below) == 0;
-    below += is_below ? durations[i] : 0;
-    above += is_above ? durations[i] : 0;
-    if (is_below || is_above) days_past.insert(local_time_of(values[i].time, period.zone) / one_day);
+    below += is_below ? duration : 0;
+    above += is_above ? duration : 0;
+    if ((is_below || is_above) && one.time >= period.from)
+      days_past.insert(local_time_of(one.time, period.zone) / one_day);
   }
   const double share = static_cast<double>(seen) / static_cast<double>(period.to + 1 - period.from);
-  row["completeness"] = fmt::format("{:.3f}", std::min(1.0, share));
+  row["completeness"] = fmt::format("{:.3f}", share);
   row["hours_suspect"] = hours_text(by_flag[Quality::suspect]);
   row["hours_failed"] = hours_text(by_flag[Quality::fail]);
   if (std::isfinite(low)) row["lower_limit"] = fmt::format("{}", low);
   if (std::isfinite(high)) row["upper_limit"] = fmt::format("{}", high);
   // With no sound value, "0 hours" would read as an all clear.
-  if (row["values"] == "0") return;
+  if (seen == 0 && row["values"] == "0") return;
   if (std::isfinite(low)) row["hours_below"] = hours_text(below);
   if (std::isfinite(high)) row["hours_above"] = hours_text(above);
   if (std::isfinite(low) || std::isfinite(high)) row["days_past_limit"] = std::to_string(days_past.size());
 }
 
-void add_levels(std::span<const TimedValue> values, const Value* mean, const BoundStandard& standard, Row& row) {
+/// Returns the mean, weighted by time, and the worst grade. Nothing if no value is sound.
+std::optional<std::pair<Value, int>> add_levels(std::span<const TimedValue> values, const BoundStandard& standard,
+                                                Row& row) {
   std::vector<Value> sound;
+  Value mean{.quality = Quality::good};
+  double total_weight = 0;
   for (const TimedValue& one : values) {
-    if (one.value.quality != Quality::fail) sound.push_back(one.value);
+    if (one.value.quality == Quality::fail) continue;
+    sound.push_back(one.value);
+    const auto weight = static_cast<double>(std::max<Time>(1, one.duration));
+    total_weight += weight;
+    mean.number += (one.value.number - mean.number) * (weight / total_weight);
+    mean.field = one.value.field;
+    mean.marks |= one.value.marks & (mark::below | mark::above);
   }
   row["values"] = std::to_string(sound.size());
-  if (sound.empty() || mean == nullptr) return;
+  if (sound.empty()) return std::nullopt;
   const auto grade_alone = [&](const Value& value) {
     StoredReading alone{.values = {value}};
     standard.grade(alone);
@@ -124,10 +138,12 @@ void add_levels(std::span<const TimedValue> values, const Value* mean, const Bou
   };
   const auto [lowest, highest] = std::ranges::minmax(sound, {}, &Value::number);
   row["minimum"] = text(lowest);
-  row["mean"] = text(*mean);
+  row["mean"] = text(mean);
   row["maximum"] = text(highest);
-  row["grade_of_mean"] = grade_text(grade_alone(*mean));
-  row["worst_grade"] = grade_text(std::max(grade_alone(lowest), grade_alone(highest)));
+  row["grade_of_mean"] = grade_text(grade_alone(mean));
+  const int worst = std::max(grade_alone(lowest), grade_alone(highest));
+  row["worst_grade"] = grade_text(worst);
+  return std::pair(mean, worst);
 }
 
 /// The marks and corrections on a field in a period, or with no field, all of them.
@@ -149,21 +165,25 @@ void append_row(Row row, std::string& csv) {
 }
 
 /// A row for each of the station's sensors, and one for its grade. `common` has the station and the period.
-void append_rows(Period& period, const MonitoredStation& station, ReadingsCursor& cursor, Row common,
-                 std::string& csv) {
+void append_rows(const Period& period, const MonitoredStation& station, const Traces& traces, ReadingsCursor& cursor,
+                 Row common, std::string& csv) {
   const BoundStandard& standard = cursor.standard_of(station);
   const Amendments& amendments = cursor.amendments().front();
-  StoredReading mean = period.means.take(period.from);
+  StoredReading mean;
+  int worst_grade = 0;
   common["standard"] = standard.standard().name;
   for (const Sensor& sensor : station.sensors) {
     const std::string& field = cursor.fields().at(sensor.latest.field);
-    const std::vector<TimedValue>& values = period.values[sensor.latest.field];
+    const std::vector<TimedValue>& trace = traces.at(sensor.latest.field);
     Row row = common;
     row["parameter"] = field;
     if (const Parameter* known = find_parameter(field); known != nullptr && known->name == field)
       row["unit"] = known->unit;
-    add_levels(values, mean.find(sensor.latest.field), standard, row);
-    add_durations(period, values, sensor.pace, limits_on(field, standard.standard()), row);
+    if (const auto levels = add_levels(period.of(trace, false), standard, row)) {
+      mean.values.push_back(levels->first);
+      worst_grade = std::max(worst_grade, levels->second);
+    }
+    add_durations(period, trace, limits_on(field, standard.standard()), row);
     row["entries"] = entries_text(amendments, period, field);
     append_row(std::move(row), csv);
   }
@@ -171,7 +191,7 @@ void append_rows(Period& period, const MonitoredStation& station, ReadingsCursor
   common["parameter"] = "(all)";
   common["grade_of_mean"] = grade_text(mean.grade);
   common["qualifier"] = qualifier_names.at(static_cast<std::size_t>(mean.qualifier));
-  common["worst_grade"] = grade_text(period.worst_grade);
+  common["worst_grade"] = grade_text(worst_grade);
   common["entries"] = entries_text(amendments, period, "");
   append_row(std::move(common), csv);
 }
@@ -183,14 +203,18 @@ PeriodSummary::PeriodSummary(Store& store, ReadingsQuery query, TimeZone zone, P
   if (query_.from > query_.to) fail_usage("the start of the period is after its end");
   query_.interval = 0;
   stations_ = query_.station.empty() ? store.stations() : std::vector{store.require_station(query_.station)};
+  // A station that has died gets its empty periods too.
+  Time newest = 0;
+  for (const MonitoredStation& station : stations_) newest = std::max(newest, station.latest_time);
+  query_.to = query_.to == end_of_time ? newest : std::min(query_.to, std::max(newest, time_now()));
 }
 
-std::pair<Time, Time> PeriodSummary::period_at(Time time) const {
+std::pair<Time, Time> PeriodSummary::period_at(Time time, PeriodLength length) const {
   using std::chrono::sys_days;
   sys_days first = std::chrono::floor<std::chrono::days>(
       std::chrono::sys_time<std::chrono::nanoseconds>(std::chrono::nanoseconds(local_time_of(time, zone_))));
   sys_days next = first + std::chrono::days(1);
-  if (length_ == PeriodLength::month) {
+  if (length == PeriodLength::month) {
     const std::chrono::year_month_day day(first);
     first = day.year() / day.month() / 1;
     next = std::chrono::year_month_day(first) + std::chrono::months(1);
@@ -211,30 +235,25 @@ std::string PeriodSummary::next(Store& store) {
     const std::optional<Time> first =
         Series(store, station.id).nearest(0, true).transform([](const Packed& one) { return one.time; });
     if (!first) return;
-    const Time from = period_at(std::max(query_.from, *first)).first;
-    const Time to = period_at(std::min(query_.to, station.latest_time)).second;
-    if (from > to) return;
-    ReadingsCursor cursor(store,
-                          {.station = station.name, .from = std::max<Time>(0, from), .to = to, .with = query_.with});
-    const auto begin = [&](Time time) {
-      const auto [start, end] = period_at(time);
-      return Period{.from = start, .to = end, .zone = zone_};
-    };
-    Period period = begin(from);
-    const auto finish_before = [&](Time time) {
-      for (; period.to < time; period = begin(period.to + 1)) {
-        check_interrupt();
-        const std::string day = iso({static_cast<int>(local_time_of(period.from, zone_) / one_day)});
+    const Time to = period_at(query_.to, length_).second;
+    // Days are cut from their month too, so that they add up to it. The margin shows the steps beyond its ends.
+    constexpr Time margin = 7 * one_day;
+    for (Time from = period_at(query_.from > 0 ? query_.from : *first, length_).first; from <= to;) {
+      check_interrupt();
+      const auto [month_from, month_to] = period_at(from, PeriodLength::month);
+      ReadingsCursor cursor(store, {.station = station.name,
+                                    .from = std::max<Time>(0, month_from - margin),
+                                    .to = month_to + margin,
+                                    .with = query_.with});
+      const Traces traces = read_traces(store, cursor, station);
+      while (from <= std::min(to, month_to)) {
+        const Period period{.from = from, .to = period_at(from, length_).second, .zone = zone_};
+        const std::string day = iso({static_cast<int>(local_time_of(from, zone_) / one_day)});
         const std::string name = length_ == PeriodLength::day ? day : day.substr(0, day.rfind('-'));
-        append_rows(period, station, cursor, {{"station", station.name}, {"period", name}}, csv);
+        append_rows(period, station, traces, cursor, {{"station", station.name}, {"period", name}}, csv);
+        from = period.to + 1;
       }
-    };
-    cursor.advance(store, [&](const std::string& /*station*/, const StoredReading& reading) {
-      finish_before(reading.time);
-      period.add(reading);
-      return true;
-    });
-    finish_before(to + 1);
+    }
   });
   return csv;
 }

@@ -17,7 +17,7 @@ class PeriodSummary {
 
  private:
   /// The first and last moments of the period that holds a time.
-  [[nodiscard]] std::pair<Time, Time> period_at(Time time) const;
+  [[nodiscard]] std::pair<Time, Time> period_at(Time time, PeriodLength length) const;
 
   ReadingsQuery query_;
   TimeZone zone_;

@@ -76,13 +76,26 @@ Entry RecordKeeper::rename(const std::string& station_name, const std::string& n
   return add({.kind = Entry::Kind::renaming, .source = station_name, .note = note}, station);
 }
 
-/// Values that move would leave their marks and corrections behind. `field` is empty if all of them move.
-void RecordKeeper::require_unamended(const MonitoredStation& station, const std::string& field) {
-  const Amendments amendments = store_->logbook().amendments(station.id, 0, recorder_->fields());
+/// Values that move would leave their own marks and corrections, or come under those of others. The field of `moving`
+/// is empty if all of them move.
+void RecordKeeper::require_unamended(const MonitoredStation& station, const Entry& moving) {
+  const Amendments amendments = store_->logbook().amendments(station.id, moving.from, recorder_->fields());
   for (const Entry& own : amendments.entries()) {
-    if (own.changes_values() && (field.empty() || own.field == field))
+    const bool is_on_them =
+        moving.field.empty() || (!own.field.empty() && (own.field == moving.field || own.field == moving.source));
+    if (own.changes_values() && is_on_them && own.from <= moving.to)
       fail_usage("entry {} amends values of {} that would change. Undo it, and make it again afterwards", own.id,
                  station.name);
+  }
+}
+
+void RecordKeeper::require_unconverted(const MonitoredStation& station, const Entry& recheck) {
+  const Logbook logbook = store_->logbook();
+  for (const Entry& earlier : logbook.entries()) {
+    if (earlier.kind == Entry::Kind::recheck && earlier.id < recheck.id && !earlier.undone &&
+        earlier.source == recheck.field && earlier.from <= recheck.to && recheck.from <= earlier.to &&
+        std::ranges::contains(logbook.stations_of(earlier.id), station.id))
+      fail_usage("entry {} has converted {} at {} in that period already", earlier.id, recheck.field, station.name);
   }
 }
 
@@ -100,6 +113,8 @@ Entry RecordKeeper::recheck(const std::string& station_name, Entry entry) {
           "that with {}",
           entry.field, option::to);
     entry.source = name;
+    entry.drift = conversion.factor;
+    entry.offset = conversion.offset;
   }
   entry.kind = Entry::Kind::recheck;
   entry.made = time_now();
@@ -107,7 +122,8 @@ Entry RecordKeeper::recheck(const std::string& station_name, Entry entry) {
   bool has_readings = false;
   for (MonitoredStation& station :
        station_name.empty() ? store_->stations() : std::vector{store_->require_station(station_name)}) {
-    if (!entry.field.empty()) require_unamended(station, entry.field);
+    if (!entry.field.empty()) require_unamended(station, entry);
+    if (!entry.field.empty() && entry.field == entry.source) require_unconverted(station, entry);
     has_readings = editor_.recheck(station, entry) || has_readings;
   }
   if (!has_readings) fail_usage("there are no readings in that period");
@@ -119,8 +135,9 @@ Entry RecordKeeper::merge(const std::string& source_name, const std::string& tar
   MonitoredStation target = store_->require_station(target_name);
   if (source.id == target.id) fail_usage("a station cannot be merged into itself");
   Logbook logbook = store_->logbook();
-  require_unamended(source, "");
+  require_unamended(source, {.to = end_of_time});
   const std::vector<ValueRun> moved = editor_.runs_of(source);
+  if (!moved.empty()) require_unamended(target, {.from = moved.front().first, .to = moved.back().last()});
   const std::vector<ValueRun> added = editor_.copy(source, moved, target);
   editor_.remove(source, moved);
   const Entry entry = add({.kind = Entry::Kind::merger, .source = source_name, .note = note}, target);
@@ -146,17 +163,17 @@ void RecordKeeper::require_not_built_on(const Entry& entry, std::span<const Entr
 
 void RecordKeeper::undo_merger(const Entry& entry) {
   const Logbook logbook = store_->logbook();
-  MonitoredStation target = store_->station(entry.station);
+  MonitoredStation merged = store_->station(entry.station);
   for (const std::int64_t id : logbook.stations_of(entry.id)) {
-    if (id == target.id) continue;
-    MonitoredStation source = store_->station(id);
-    if (source.name.contains('\n')) {
+    if (id == merged.id) continue;
+    MonitoredStation emptied = store_->station(id);
+    if (emptied.name.contains('\n')) {
       require_free(entry.source);
-      store_->rename(source, entry.source);
+      store_->rename(emptied, entry.source);
     }
-    editor_.copy(target, logbook.runs(entry.id, id), source);
+    editor_.copy(merged, logbook.runs(entry.id, id), emptied);
   }
-  editor_.remove(target, logbook.runs(entry.id, target.id));
+  editor_.remove(merged, logbook.runs(entry.id, merged.id), logbook.runs(Logbook::sent_again, merged.id));
 }
 
 Entry RecordKeeper::undo(std::int64_t id) {
@@ -173,8 +190,12 @@ Entry RecordKeeper::undo(std::int64_t id) {
     if (entry.kind == Entry::Kind::merger) undo_merger(entry);
     for (const std::int64_t own : entry.station == 0 ? logbook.stations_of(id) : std::vector<std::int64_t>()) {
       MonitoredStation station = store_->station(own);
-      entry.kind == Entry::Kind::import ? editor_.remove(station, logbook.runs(id, own))
-                                        : editor_.restore(station, entry);
+      if (entry.kind == Entry::Kind::import) {
+        editor_.remove(station, logbook.runs(id, own), logbook.runs(Logbook::sent_again, own));
+        continue;
+      }
+      if (!entry.field.empty()) require_unamended(station, entry);
+      editor_.restore(station, entry);
     }
     logbook.forget_values(id);
     return entry;

@@ -28,7 +28,8 @@ class RecordKeeper {
   Entry add(Entry entry, MonitoredStation& station);
   void require_free(const std::string& name);
   void require_not_built_on(const Entry& entry, std::span<const Entry> entries);
-  void require_unamended(const MonitoredStation& station, const std::string& field);
+  void require_unamended(const MonitoredStation& station, const Entry& moving);
+  void require_unconverted(const MonitoredStation& station, const Entry& recheck);
   void undo_merger(const Entry& entry);
 
   Store* store_;

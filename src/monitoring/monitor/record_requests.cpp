@@ -40,10 +40,12 @@ std::string describe(const Entry& entry, const std::string& station) {
     return fmt::format("Corrected {} by {:g}{}, {}", what, entry.offset, rising, period);
   }
   if (entry.kind == Entry::Kind::recheck)
-    return fmt::format("Applied the settings to {}{}{}{}", station,
-                       entry.from > 0 ? " from " + time_text(entry.from) : "",
-                       entry.to < end_of_time ? " up to " + time_text(entry.to) : "",
-                       entry.field.empty() ? "" : fmt::format(", and converted {} to {}", entry.field, entry.source));
+    return fmt::format(
+        "Applied the settings to {}{}{}{}", station, entry.from > 0 ? " from " + time_text(entry.from) : "",
+        entry.to < end_of_time ? " up to " + time_text(entry.to) : "",
+        entry.field.empty()
+            ? ""
+            : fmt::format(", and made {} of {} × {:g} {:+g}", entry.source, entry.field, entry.drift, entry.offset));
   if (entry.kind == Entry::Kind::retirement) return "Retired " + station;
   if (entry.kind == Entry::Kind::import) return fmt::format("Imported {}, {}", entry.source, period);
   if (entry.kind == Entry::Kind::renaming) return fmt::format("Renamed {}, which is now {}", entry.source, station);

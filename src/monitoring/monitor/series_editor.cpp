@@ -40,6 +40,32 @@ std::vector<StoredReading> take_out(std::vector<StoredReading>& readings, std::s
   return taken;
 }
 
+/// Undoes `take_out`.
+void put_in(std::vector<StoredReading>& readings, std::vector<StoredReading> taken) {
+  const auto count = std::ssize(readings);
+  for (StoredReading& own : taken) {
+    const auto end = readings.begin() + count;
+    const auto place = std::ranges::lower_bound(readings.begin(), end, own.time, {}, &StoredReading::time);
+    if (place != end && place->time == own.time) {
+      place->values.append_range(own.values);
+    } else {
+      readings.push_back(std::move(own));
+    }
+  }
+  std::ranges::inplace_merge(readings, readings.begin() + count, {}, &StoredReading::time);
+}
+
+/// The periods that hold the runs' values and their neighbours.
+std::vector<std::pair<Time, Time>> surroundings(std::span<const ValueRun> runs) {
+  std::vector<std::pair<Time, Time>> periods;
+  for (const ValueRun& run : runs) {
+    if (periods.empty() || run.first - longest_gap > periods.back().second)
+      periods.emplace_back(run.first - longest_gap, 0);
+    periods.back().second = std::max(periods.back().second, run.last() + longest_gap);
+  }
+  return periods;
+}
+
 }  // namespace
 
 void SeriesEditor::for_slices(const MonitoredStation& station, Time from, Time to,
@@ -159,13 +185,38 @@ std::vector<ValueRun> SeriesEditor::copy(const MonitoredStation& source, std::sp
   return added;
 }
 
-void SeriesEditor::remove(MonitoredStation& station, std::span<const ValueRun> runs) {
+/// Settings with no checks of their own may have been left out by mistake. They must then give the stored flags.
+void SeriesEditor::require_own_checks(MonitoredStation& station, const Slice& slice,
+                                      std::span<const ValueRun> leaving) {
+  Slice staying = slice;
+  take_out(staying, leaving);
+  if (staying.empty()) return;
+  require_own_standard(station);
+  if (!config_->checks.empty() || !config_->model.empty() || !config_->with.empty()) return;
+  erase(station, slice);
+  record(station, slice);
+  Series series(*store_, station.id);
+  for (const StoredReading& old : staying) {
+    series.scan(old.time, old.time, [&](const StoredReading& found) {
+      const auto is_same = [&](const Value& value) { return found.find(value.field)->quality == value.quality; };
+      if (found.grade != old.grade || found.predicted != old.predicted || !std::ranges::all_of(old.values, is_same))
+        fail_usage("the reading of {} at {} was checked by other settings than these. Give those with {}", station.name,
+                   iso_time(old.time), option::config);
+      return false;
+    });
+  }
+}
+
+void SeriesEditor::remove(MonitoredStation& station, std::span<const ValueRun> runs, std::span<const ValueRun> kept) {
   if (runs.empty()) return;
   const Time from = runs.front().first;
   const Time to = end_of(runs);
+  for (const auto& [start, end] : surroundings(runs))
+    for_slices(station, start, end, [&](Slice& slice) { require_own_checks(station, slice, runs); });
   for_slices(station, from, to, [&](Slice& slice) {
     erase(station, slice);
     Slice removed = take_out(slice, runs);
+    if (!removed.empty()) put_in(slice, take_out(removed, kept));
     put(station, slice);
     // InfluxDB cannot be asked to delete, so it is told that the values are missing.
     for (StoredReading& reading : removed) {
@@ -175,11 +226,12 @@ void SeriesEditor::remove(MonitoredStation& station, std::span<const ValueRun> r
     send(station, removed);
   });
   // The values that were their neighbours are checked again.
-  for_slices(station, from - longest_gap, to + longest_gap, [&](Slice& slice) {
-    require_own_standard(station);
-    erase(station, slice);
-    record(station, slice);
-  });
+  for (const auto& [start, end] : surroundings(runs)) {
+    for_slices(station, start, end, [&](Slice& slice) {
+      erase(station, slice);
+      record(station, slice);
+    });
+  }
   resend(station, from - reach_of_change, to + reach_of_change);
   rebuild_sensors(station);
 }

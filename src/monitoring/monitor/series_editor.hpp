@@ -15,7 +15,8 @@ class SeriesEditor {
   std::vector<ValueRun> runs_of(const MonitoredStation& station);
   /// Copies the values of `runs`, and returns those that were new to the target. Fails if it has another value for one.
   std::vector<ValueRun> copy(const MonitoredStation& source, std::span<const ValueRun> runs, MonitoredStation& target);
-  void remove(MonitoredStation& station, std::span<const ValueRun> runs);
+  /// Those that are in `kept` too stay.
+  void remove(MonitoredStation& station, std::span<const ValueRun> runs, std::span<const ValueRun> kept = {});
   /// Checks and grades the entry's period by the present settings, and keeps what that supersedes. The values of the
   /// entry's field, if it has one, first get the name and unit that they would get now. False if it has no readings.
   bool recheck(MonitoredStation& station, const Entry& entry);
@@ -34,6 +35,7 @@ class SeriesEditor {
   std::vector<ValueRun> record(MonitoredStation& station, const Slice& slice);
   void send(const MonitoredStation& station, const Slice& slice);
   void require_own_standard(const MonitoredStation& station) const;
+  void require_own_checks(MonitoredStation& station, const Slice& slice, std::span<const ValueRun> leaving);
   void rebuild_sensors(MonitoredStation& station);
 
   Store* store_;

@@ -53,6 +53,7 @@ void StationUpdate::apply(const MonitorConfig& config, const Recorder& recorder,
   std::string lines;
   recorder.record(station, series, readings, window, ingested, [&](Time last_added) {
     add_revised_lines(window, station, tracker.amendments(), recorder, lines);
+    has_known_values = has_known_values || window.has_known_values();
     if (heard == 0) window.add_new_values(imported);
     if (lines.size() >= revised_bytes) revised.push_back(std::exchange(lines, ""));
     has_news = follower.follow(window, last_added) || has_news;

@@ -24,6 +24,8 @@ struct StationUpdate {
   IngestResult ingested;
   /// False if the readings only fill in the past, which leaves the station's own record as it was.
   bool has_news = false;
+  /// Whether a value came that was stored already.
+  bool has_known_values = false;
   /// Line protocol for the readings that changed after they were forwarded.
   std::vector<std::string> revised;
   /// The values that an import added.

@@ -19,21 +19,36 @@ bool is_on(const Entry& entry, std::string_view field) { return entry.field.empt
 }  // namespace
 
 Amendments::Amendments(std::vector<Entry> entries, std::span<const std::string> fields) : entries_(std::move(entries)) {
-  if (!entries_.empty()) fields_.assign_range(fields);
+  if (entries_.empty()) return;
+  fields_.assign_range(fields);
+  for (const std::string& field : fields)
+    rules_.push_back(std::ranges::contains(entries_, field, &Entry::field) ? default_rule(field) : CheckRule());
 }
 
 Value Amendments::amended(Value value, Time time) const {
   // A field may have been added since the entries were read.
   const std::string_view field = value.field < fields_.size() ? std::string_view(fields_[value.field]) : "";
+  // A mark of a whole day must not revive a logger's error code.
+  const bool is_impossible = value.quality == Quality::fail && (value.marks & mark::range) != 0;
   double correction = 0;
   for (const Entry& entry : entries_) {
     if (!entry.covers(time) || !is_on(entry, field)) continue;
     if (entry.kind == Entry::Kind::correction) correction += correction_at(entry, time);
-    if (entry.is_mark()) value.quality = entry.kind == Entry::Kind::good ? Quality::good : Quality::fail;
+    if (entry.is_mark())
+      value.quality = entry.kind == Entry::Kind::good && !is_impossible ? Quality::good : Quality::fail;
   }
+  // A detection limit is no measurement.
+  if (correction == 0 || (value.marks & (mark::below | mark::above)) != 0) return value;
+  const CheckRule& rule = rules_[value.field];
+  const auto is_possible = [&] { return rule.fail_below <= value.number && value.number <= rule.fail_above; };
+  const bool was_possible = is_possible();
   // So that 4.9 + 0.1 meets a limit of 5.
   constexpr double steps_in_unit = 1e9;
-  if (correction != 0) value.number = std::round((value.number + correction) * steps_in_unit) / steps_in_unit;
+  value.number = std::round((value.number + correction) * steps_in_unit) / steps_in_unit;
+  if (was_possible && !is_possible()) {
+    value.quality = Quality::fail;
+    value.marks |= mark::range;
+  }
   return value;
 }
 

@@ -29,6 +29,8 @@ class Amendments {
  private:
   std::vector<Entry> entries_;
   std::vector<std::string> fields_;
+  /// For the range of a corrected value.
+  std::vector<CheckRule> rules_;
 };
 
 }  // namespace limno

@@ -22,7 +22,8 @@ struct Entry {
   /// Inclusive.
   Time from = 0;
   Time to = 0;
-  /// A correction adds the offset throughout, and a share of the drift that grows from none to all.
+  /// A correction adds the offset throughout, and a share of the drift that grows from none to all. A recheck
+  /// multiplied its field by the drift, and added the offset.
   double offset = 0;
   double drift = 0;
   /// An import's files; the name that a station had before it was renamed or merged into this one; or the name that

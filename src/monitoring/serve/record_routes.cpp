@@ -9,6 +9,9 @@ namespace limno {
 namespace {
 
 Arguments arguments_of(const Request& request, std::span<const Option> options) {
+  const std::string length = request.header("content-length");
+  if ((!length.empty() && length != "0") || !request.header("transfer-encoding").empty())
+    fail_usage("give the parameters in the address, and no body");
   Arguments arguments;
   for (const auto& [name, value] : request.parameters) {
     const auto option = std::ranges::find(options, name, &Option::name);

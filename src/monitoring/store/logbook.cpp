@@ -97,6 +97,13 @@ void Logbook::add_runs(std::int64_t entry, std::int64_t station, std::span<const
                       std::string_view(bytes_of(std::span(run.fields))), checksum_of(station, run));
 }
 
+bool Logbook::has_runs_within(std::int64_t station, Time from, Time to) const {
+  return database_->number(
+             "SELECT 1 FROM runs WHERE station = ? AND entry > 0 AND first <= ? AND first + step * (count - 1) >= ? "
+             "LIMIT 1",
+             station, to, from) == 1;
+}
+
 std::vector<ValueRun> Logbook::runs(std::int64_t entry, std::int64_t station) const {
   const auto read = [&](const Row& row) {
     ValueRun run{.first = row.getColumn(2).getInt64(),

@@ -37,6 +37,9 @@ class Logbook {
   [[nodiscard]] std::int64_t next_id() const;
 
   void add_runs(std::int64_t entry, std::int64_t station, std::span<const ValueRun> runs);
+  /// The runs of this entry are values that a sensor sent after an import or a merger had brought them.
+  static constexpr std::int64_t sent_again = 0;
+  [[nodiscard]] bool has_runs_within(std::int64_t station, Time from, Time to) const;
   /// In order of their first times.
   [[nodiscard]] std::vector<ValueRun> runs(std::int64_t entry, std::int64_t station) const;
 

@@ -27,7 +27,12 @@ Time parse_query_time(const std::string& text, bool is_end, const TimeZone& zone
                text.substr(0, 60));
   if (!zone.offset && !zone.rules)
     fail_usage("{} has no zone. End it in Z or an offset, or give {}", text, option::timezone);
-  return instant_of(start_of(*date) + clock->since_midnight, zone);
+  const Time local = start_of(*date) + clock->since_midnight;
+  const std::chrono::local_seconds seconds{std::chrono::seconds(local / one_second)};
+  if (zone.rules != nullptr && zone.rules->get_info(seconds).result != std::chrono::local_info::unique)
+    fail_usage("the clocks skipped or repeated {} in {}. End it in its offset, such as -07:00", text,
+               zone.rules->name());
+  return instant_of(local, zone);
 }
 
 Time parse_interval(const std::string& text) {

@@ -17,6 +17,7 @@ std::size_t RecheckWindow::fill(Series& series, std::span<const Numbered> added,
   tracks_.clear();
   is_tracked_.resize(rules_->size());
   stored_ = repeats_ = 0;
+  has_known_values_ = false;
 
   const Time first = added.front().time;
   std::size_t taken = 0;
@@ -87,6 +88,7 @@ void RecheckWindow::merge(const Numbered& reading, Refusals& refusals) {
     if (known != nullptr && known->number != value.number && conflict.empty())
       conflict = fmt::format("{} at {} is {} already, and is not changed to {}", (*fields_)[value.field],
                              iso_time(reading.time), known->number, value.number);
+    has_known_values_ = has_known_values_ || (known != nullptr && known->number == value.number);
     if (known) continue;
     values.push_back(value);
     track(value.field);

@@ -42,6 +42,7 @@ class RecheckWindow {
   /// How many of the readings brought something new, and how many were there already.
   [[nodiscard]] std::size_t stored() const { return stored_; }
   [[nodiscard]] std::size_t repeats() const { return repeats_; }
+  [[nodiscard]] bool has_known_values() const { return has_known_values_; }
   [[nodiscard]] std::size_t changed_field_count() const { return tracks_.size(); }
   [[nodiscard]] bool has_changed(std::uint16_t field) const {
     return field < is_tracked_.size() && is_tracked_[field] != 0;
@@ -83,6 +84,7 @@ class RecheckWindow {
   std::vector<std::pair<Value, Entry*>> originals_;
   std::size_t stored_ = 0;
   std::size_t repeats_ = 0;
+  bool has_known_values_ = false;
 };
 
 }  // namespace limno

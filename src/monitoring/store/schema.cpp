@@ -55,7 +55,7 @@ CREATE {0} TABLE entries (id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, station
 CREATE INDEX entries_by_end ON entries (station, until);
 CREATE {0} TABLE runs (entry INTEGER NOT NULL, station INTEGER NOT NULL, first INTEGER NOT NULL, step INTEGER NOT NULL,
   count INTEGER NOT NULL, fields BLOB NOT NULL, checksum INTEGER NOT NULL);
-CREATE INDEX runs_by_entry ON runs (entry, station);
+CREATE INDEX runs_by_station ON runs (station, entry);
 CREATE {0} TABLE superseded (entry INTEGER NOT NULL, station INTEGER NOT NULL, standard TEXT NOT NULL,
   readings BLOB NOT NULL, checksum INTEGER NOT NULL);
 CREATE INDEX superseded_by_entry ON superseded (entry, station);

@@ -155,37 +155,40 @@ std::string factors_text(const SurveyTarget& target) {
   return fmt::format(" (a factor of {})", least == most ? most : least + " to " + most);
 }
 
-std::string trust_text(const Report& report) {
-  // The last are those with no skill shown, whose errors look usable.
+/// The targets, each under what can be said of it.
+struct TrustLists {
+  /// The last are those with no skill shown, whose errors look usable.
   std::array<std::vector<std::string>, 4> by_verdict;
   std::vector<std::string> not_for_new;
   std::vector<std::string> from_elsewhere;
   std::vector<std::string> indicative;
   std::vector<std::string> patterns;
   std::vector<std::string> corrected;
-  for (const SurveyTarget& target : report.survey.targets) {
-    if (target.is_on_other_water()) {
-      from_elsewhere.push_back(parameter_name(target.model.target));
-      continue;
-    }
-    const Validation& new_flight = target.model.new_flight.validation;
-    if (target.maps.empty() && !new_flight.is_cross_validated()) continue;
-    if (is_index(target.model)) {
-      patterns.push_back(parameter_name(target.model.target));
-      continue;
+
+  void add(const Report& report, std::size_t index) {
+    const SurveyTarget& target = report.survey.targets[index];
+    const std::string name = parameter_name(target.model.target);
+    const bool is_validated = target.model.new_flight.validation.is_cross_validated();
+    if (target.maps.empty() && !is_validated) return;
+    if (target.is_on_other_water() || is_index(target.model)) {
+      (target.is_on_other_water() ? from_elsewhere : patterns).push_back(name);
+      return;
     }
     if (const SurveyMap* map = target.worst_corrected()) {
-      corrected.push_back(fmt::format("{} ({} on {}, with {})", parameter_name(target.model.target),
-                                      map->verdict_text(), report.survey.flights[map->flight].name,
-                                      error_text(map->scores)));
-      if (std::ranges::all_of(target.maps, [](const SurveyMap& one) { return one.correction.samples > 0; })) continue;
+      corrected.push_back(fmt::format("{} ({} on {}, with {})", name, map->verdict_text(),
+                                      report.survey.flights[map->flight].name, error_text(map->scores)));
+      if (std::ranges::all_of(target.maps, [](const SurveyMap& one) { return one.correction.samples > 0; })) return;
     }
     const auto is_indicative = [](const SurveyMap& map) { return map.verdict == Verdict::indicative; };
-    const bool has_only_indicative_maps = !target.maps.empty() && std::ranges::all_of(target.maps, is_indicative);
-    if (!new_flight.is_cross_validated() || has_only_indicative_maps) {
-      indicative.push_back(parameter_name(target.model.target) + factors_text(target));
-      continue;
+    if (!is_validated || (!target.maps.empty() && std::ranges::all_of(target.maps, is_indicative))) {
+      indicative.push_back(name + factors_text(target));
+      return;
     }
+    add_validated(target, std::ranges::contains(report.findings.contradictions, index, &Contradiction::target));
+  }
+
+  void add_validated(const SurveyTarget& target, bool has_contradiction) {
+    const Validation& new_flight = target.model.new_flight.validation;
     const Validation& validation = target.is_own ? target.model.model_for_sampled_flights().validation : new_flight;
     const std::string error = std::isnan(validation.scores.mre)
                                   ? "±" + amount(validation.scores.mae, target.model.target)
@@ -193,30 +196,28 @@ std::string trust_text(const Report& report) {
     const std::string name = parameter_name(target.model.target);
     by_verdict.at(validation.is_unproven() ? by_verdict.size() - 1 : static_cast<std::size_t>(validation.verdict))
         .push_back(validation.verdict == Verdict::no_skill ? name : fmt::format("{} ({})", name, error));
-    const auto index = static_cast<std::size_t>(&target - report.survey.targets.data());
     if (validation.verdict != Verdict::no_skill &&
-        (!new_flight.tests_new_flight() || new_flight.verdict == Verdict::no_skill ||
-         std::ranges::contains(report.findings.contradictions, index, &Contradiction::target)))
+        (!new_flight.tests_new_flight() || new_flight.verdict == Verdict::no_skill || has_contradiction))
       not_for_new.push_back(name);
   }
+};
+
+std::string trust_text(const Report& report) {
+  TrustLists lists;
+  for (std::size_t target = 0; target < report.survey.targets.size(); ++target) lists.add(report, target);
   std::vector<std::string> sentences;
-  for (const auto& [names, lead] : std::views::zip(
-           by_verdict, std::array{"Usable, with their mean errors", "Weak, and for patterns only",
-                                  "No better than a guess", "Promising, but with too few samples to be sure"})) {
+  const auto say = [&](std::string_view lead, const std::vector<std::string>& names) {
     if (!names.empty()) sentences.push_back(fmt::format("{}: {}.", lead, listed(names)));
-  }
-  if (!indicative.empty())
-    sentences.push_back(
-        fmt::format("Indicative, with typical errors that were not measured on this water: {}.", listed(indicative)));
-  if (!patterns.empty())
-    sentences.push_back(fmt::format("An optical pattern, which shows where the water differs and measures nothing: {}.",
-                                    listed(patterns)));
-  if (!corrected.empty()) sentences.push_back(fmt::format("Corrected by the new samples: {}.", listed(corrected)));
-  if (!from_elsewhere.empty())
-    sentences.push_back(
-        fmt::format("Learned on other water, so that their errors here are unknown: {}.", listed(from_elsewhere)));
-  if (!not_for_new.empty())
-    sentences.push_back(fmt::format("Not shown to hold on a flight without samples: {}.", listed(not_for_new)));
+  };
+  say("Usable, with their mean errors", lists.by_verdict[0]);
+  say("Weak, and for patterns only", lists.by_verdict[1]);
+  say("No better than a guess", lists.by_verdict[2]);
+  say("Promising, but with too few samples to be sure", lists.by_verdict[3]);
+  say("Indicative, with typical errors that were not measured on this water", lists.indicative);
+  say("An optical pattern, which shows where the water differs and measures nothing", lists.patterns);
+  say("Corrected by the new samples", lists.corrected);
+  say("Learned on other water, so that their errors here are unknown", lists.from_elsewhere);
+  say("Not shown to hold on a flight without samples", lists.not_for_new);
   if (std::string calibration = calibration_text(report.survey); !calibration.empty())
     sentences.push_back(std::move(calibration));
   std::vector<SpotCheck> checks = report.findings.checks;

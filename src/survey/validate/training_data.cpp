@@ -20,7 +20,7 @@ FeatureSpace TrainingData::space() const {
   if (features.empty()) space.world = WorldChannels::of(space.wavelengths_nm);
   // The world knows only true reflectance.
   const Parameter* parameter = preprocessing.is_relative ? nullptr : find_parameter(target.name);
-  if (parameter && parameter->name == target.name &&
+  if (parameter != nullptr && parameter->name == target.name &&
       target.unit.value_or(std::string(parameter->unit)) == parameter->unit) {
     space.parameter = target.name;
     space.world_target = world_prior().find_target(target.name);

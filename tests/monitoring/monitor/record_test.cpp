@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include <numeric>
 #include <ranges>
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "monitor/coverage.hpp"
 #include "monitor/log_commands.hpp"
 #include "monitor/outbox.hpp"
 #include "monitor/proposals.hpp"
@@ -68,16 +70,16 @@ std::int64_t add_random_entry(TestMonitor& monitor, Random& random) {
   const auto station = [&] { return std::string(1, static_cast<char>('a' + random.below(4))); };
   const std::string field = std::to_array({"do", "ph", "temp"}).at(random.below(3));
   const auto kind = static_cast<Kind>(random.below(9));
-  const std::string name = station();
-  if (kind == Kind::import) return import_lines(monitor, rough_lines(random, name, field));
+  const std::string chosen = station();
+  if (kind == Kind::import) return import_lines(monitor, rough_lines(random, chosen, field));
   const std::string other = station();
   const Time from = spring + static_cast<Time>(random.below(100)) * one_hour;
   const auto make = [&](RecordKeeper& keeper) {
-    if (kind == Kind::retirement) return keeper.retire(name, "");
-    if (kind == Kind::renaming) return keeper.rename(name, other, "");
-    if (kind == Kind::recheck) return keeper.recheck(name, {.field = "temp", .from = from, .to = from + one_day});
-    if (kind == Kind::merger) return keeper.merge(name, other, "");
-    return keeper.amend(name, {.kind = kind, .field = field, .from = from, .to = from + one_day, .drift = -0.7});
+    if (kind == Kind::retirement) return keeper.retire(chosen, "");
+    if (kind == Kind::renaming) return keeper.rename(chosen, other, "");
+    if (kind == Kind::recheck) return keeper.recheck(chosen, {.field = "temp", .from = from, .to = from + one_day});
+    if (kind == Kind::merger) return keeper.merge(chosen, other, "");
+    return keeper.amend(chosen, {.kind = kind, .field = field, .from = from, .to = from + one_day, .drift = -0.7});
   };
   try {
     return edit(monitor, make).id;
@@ -331,6 +333,76 @@ TEST_CASE("a recheck gives what the new settings would have given from the start
   }
 }
 
+TEST_CASE("a value stands until the next, unless a gap follows", "[record]") {
+  const auto hours_covered = [](const std::vector<std::pair<int, std::vector<Time>>>& stretches) {
+    std::vector<Time> times{0};
+    for (const auto& [repeats, steps] : stretches) {
+      for (int i = 0; i < repeats; ++i) {
+        for (const Time minutes : steps) times.push_back(times.back() + minutes * one_minute);
+      }
+    }
+    const std::vector<Time> durations = durations_of(times, 0);
+    return std::reduce(durations.begin(), durations.end() - 1) / one_hour;
+  };
+  CHECK(hours_covered({{288, {5}}, {48, {60}}}) == 72);
+  CHECK(hours_covered({{96, {15}}, {4, {360}}, {96, {15}}}) == 49);
+  CHECK(hours_covered({{24, {1, 1, 58}}}) == 24);
+  CHECK(hours_covered({{5, {1440}}}) == 120);
+  CHECK(hours_covered({{5, {60, 60, 1320}}}) == 15);
+}
+
+TEST_CASE("a summary's days are whole between readings, and go on after the last", "[record]") {
+  TestMonitor monitor;
+  for (Time hour = 3; hour < 72; hour += 4)
+    monitor.post(
+        fmt::format("w,station=north do={} {}", 4 + static_cast<double>(hour) / 1e3, spring + hour * one_hour));
+  summarise_store(monitor->path(), {.to = spring + 4 * one_day}, {}, PeriodLength::day, monitor.folder / "days.csv");
+  const Table days = read_table(monitor.folder / "days.csv");
+  CHECK(cell(days, 2, "hours_below") == "24");
+  CHECK(cell(days, 4, "hours_below") == "24");
+  CHECK(cell(days, 8, "completeness") == "0.000");
+}
+
+TEST_CASE("undoing an import keeps what a sensor sent too, and the flags of the monitor's own checks", "[record]") {
+  TestMonitor monitor("[checks.ph]\nfail = [0, 8]");
+  const auto line = [](const char* fields, Time minute) {
+    return fmt::format("w,station=a {} {}\n", fields, spring + minute * one_minute);
+  };
+  const std::int64_t id = import_lines(monitor, line("ph=8.4", 0) + line("ph=8.5", 15));
+  monitor.post(line("ph=8.5,do=7", 15) + line("ph=8.6", 30));
+  monitor.restart("");
+  CHECK_THROWS_WITH(undo(monitor, id), ContainsSubstring("other settings"));
+  monitor.restart("[checks.ph]\nfail = [0, 8]");
+  undo(monitor, id);
+  REQUIRE(monitor.readings().size() == 2);
+  CHECK(monitor.readings().at(0).values.size() == 2);
+}
+
+TEST_CASE("no entry moves values under another's correction, or converts them twice", "[record]") {
+  TestMonitor monitor("[fields]\ntemp = 'temp °F'");
+  monitor.send(0, "temp=68", "north");
+  monitor.send(1, "temp=68", "south");
+  const auto convert = [&] {
+    return edit(monitor,
+                [&](RecordKeeper& keeper) { return keeper.recheck("north", {.field = "temp", .to = monitor.at(9)}); });
+  };
+  const Entry conversion = convert();
+  CHECK_THROWS_WITH(convert(), ContainsSubstring("already"));
+  amend(monitor, {.kind = Kind::correction, .field = "temp", .to = monitor.at(9), .offset = 1});
+  CHECK_THROWS_WITH(undo(monitor, conversion.id), ContainsSubstring("entry 2 amends"));
+  CHECK_THROWS_WITH(edit(monitor, [](RecordKeeper& keeper) { return keeper.merge("south", "north", ""); }),
+                    ContainsSubstring("entry 2 amends"));
+}
+
+TEST_CASE("no entry makes an impossible value count", "[record]") {
+  TestMonitor monitor;
+  monitor.send(0, "do=7999");
+  monitor.send(600, "do=2");
+  amend(monitor, {.kind = Kind::good, .to = monitor.at(0)});
+  amend(monitor, {.kind = Kind::correction, .field = "do", .to = monitor.at(600), .offset = -5});
+  for (const StoredReading& reading : monitor.readings()) CHECK(reading.values.at(0).quality == Quality::fail);
+}
+
 TEST_CASE("a lake that an import graded stays a lake", "[record]") {
   TestMonitor monitor;
   import_logs({monitor.folder.write("log.csv", "time,site,tp\n2024-05-31T00:00Z,mere,0.08\n")}, {}, {},
@@ -353,6 +425,7 @@ TEST_CASE("a time is local only where a zone is given", "[record]") {
   CHECK(parse_query_time("2024-03-31", true, paris) == spring + 46 * one_hour - 1);
   CHECK(parse_query_time("in 2h", true) > time_now() + one_hour);
   CHECK_THROWS_WITH(parse_query_time("2024-03-30 13:15", false), ContainsSubstring("has no zone"));
+  CHECK_THROWS_WITH(parse_query_time("2024-10-27 02:15", false, paris), ContainsSubstring("skipped or repeated"));
 }
 
 }  // namespace limno

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <ranges>
 
+#include <numbers>
 #include "findings/first_sites.hpp"
 #include "grading/parameter_map.hpp"
 #include "mapping/sample_correction.hpp"
@@ -149,7 +150,7 @@ TEST_CASE("a correction trusts several samples more than one, and samples that d
   CHECK(by({error, error, error}).correction.factor < std::exp(error));
   CHECK(by({error, error, error}).submodel.validation.verdict == Verdict::usable);
   // One or two samples that are far out may be mistyped.
-  const double far = std::log(10);
+  const double far = std::numbers::ln10;
   for (const std::vector<double>& log_ratios : {std::vector{-far}, {far, far}, {0, 0, 3 * far}}) {
     const CorrectedSubModel unsure = by(log_ratios);
     CHECK(unsure.submodel.validation.verdict == Verdict::indicative);
