@@ -64,9 +64,7 @@ Summary run_propose(const Arguments& arguments, const Job& /*job*/) {
 Summary run_summary(const Arguments& arguments, const Job& /*job*/) {
   return summarise(summarise_store(
       arguments.path(option::db), query_from(arguments, load_monitor_config(arguments.path(option::config))),
-      zone_named(arguments.text(option::timezone)),
-      arguments.choice(option::by_period, {PeriodLength::day, PeriodLength::month}).value_or(PeriodLength::day),
-      arguments.path(option::output)));
+      zone_named(arguments.text(option::timezone)), period_length_from(arguments), arguments.path(option::output)));
 }
 
 Command with_store(Command command) {

@@ -202,7 +202,7 @@ PeriodSummary::PeriodSummary(Store& store, ReadingsQuery query, TimeZone zone, P
     : query_(std::move(query)), zone_(zone), length_(length) {
   if (query_.from > query_.to) fail_usage("the start of the period is after its end");
   query_.interval = 0;
-  stations_ = query_.station.empty() ? store.stations() : std::vector{store.require_station(query_.station)};
+  stations_ = store.select_stations(query_.station);
   // A station that has died gets its empty periods too.
   Time newest = 0;
   for (const MonitoredStation& station : stations_) newest = std::max(newest, station.latest_time);

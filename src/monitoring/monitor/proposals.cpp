@@ -13,7 +13,7 @@ constexpr std::size_t steady_values = 4;
 constexpr double least_times_steady = 4;
 /// The medians of the days on either side must differ by this share of it, since a passing event does not last.
 constexpr double least_lasting_share = 0.5;
-/// A sonde is out of the water for no longer.
+/// The longest that a visit keeps a sonde out of the water.
 constexpr Time longest_visit = 6 * one_hour;
 
 struct Trace {

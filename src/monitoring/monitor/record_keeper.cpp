@@ -120,8 +120,7 @@ Entry RecordKeeper::recheck(const std::string& station_name, Entry entry) {
   entry.made = time_now();
   store_->logbook().save(entry);
   bool has_readings = false;
-  for (MonitoredStation& station :
-       station_name.empty() ? store_->stations() : std::vector{store_->require_station(station_name)}) {
+  for (MonitoredStation& station : store_->select_stations(station_name)) {
     if (!entry.field.empty()) require_unamended(station, entry);
     if (!entry.field.empty() && entry.field == entry.source) require_unconverted(station, entry);
     has_readings = editor_.recheck(station, entry) || has_readings;
@@ -161,6 +160,22 @@ void RecordKeeper::require_not_built_on(const Entry& entry, std::span<const Entr
   }
 }
 
+void RecordKeeper::undo_import(const Entry& entry) {
+  const Logbook logbook = store_->logbook();
+  for (const std::int64_t id : logbook.stations_of(entry.id)) {
+    MonitoredStation station = store_->station(id);
+    editor_.remove(station, logbook.runs(entry.id, id), logbook.runs(Logbook::sent_again, id));
+  }
+}
+
+void RecordKeeper::undo_recheck(const Entry& entry) {
+  for (const std::int64_t id : store_->logbook().stations_of(entry.id)) {
+    MonitoredStation station = store_->station(id);
+    if (!entry.field.empty()) require_unamended(station, entry);
+    editor_.restore(station, entry);
+  }
+}
+
 void RecordKeeper::undo_merger(const Entry& entry) {
   const Logbook logbook = store_->logbook();
   MonitoredStation merged = store_->station(entry.station);
@@ -187,16 +202,9 @@ Entry RecordKeeper::undo(std::int64_t id) {
   logbook.save(entry);
   if (entry.station == 0 || entry.kind == Entry::Kind::merger) {
     require_not_built_on(entry, entries);
+    if (entry.kind == Entry::Kind::import) undo_import(entry);
     if (entry.kind == Entry::Kind::merger) undo_merger(entry);
-    for (const std::int64_t own : entry.station == 0 ? logbook.stations_of(id) : std::vector<std::int64_t>()) {
-      MonitoredStation station = store_->station(own);
-      if (entry.kind == Entry::Kind::import) {
-        editor_.remove(station, logbook.runs(id, own), logbook.runs(Logbook::sent_again, own));
-        continue;
-      }
-      if (!entry.field.empty()) require_unamended(station, entry);
-      editor_.restore(station, entry);
-    }
+    if (entry.kind == Entry::Kind::recheck) undo_recheck(entry);
     logbook.forget_values(id);
     return entry;
   }

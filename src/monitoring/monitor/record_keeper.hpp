@@ -30,6 +30,8 @@ class RecordKeeper {
   void require_not_built_on(const Entry& entry, std::span<const Entry> entries);
   void require_unamended(const MonitoredStation& station, const Entry& moving);
   void require_unconverted(const MonitoredStation& station, const Entry& recheck);
+  void undo_import(const Entry& entry);
+  void undo_recheck(const Entry& entry);
   void undo_merger(const Entry& entry);
 
   Store* store_;

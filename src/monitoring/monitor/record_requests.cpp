@@ -119,6 +119,10 @@ ReadingsQuery query_from(const Arguments& arguments, const MonitorConfig& config
   return query;
 }
 
+PeriodLength period_length_from(const Arguments& arguments) {
+  return arguments.choice(option::by_period, {PeriodLength::day, PeriodLength::month}).value_or(PeriodLength::day);
+}
+
 JsonOut mark_period(Monitor& monitor, const Arguments& arguments) {
   Entry entry = period_from(arguments);
   entry.kind = arguments.choice(option::mark_as, {Entry::Kind::maintenance, Entry::Kind::bad, Entry::Kind::good})

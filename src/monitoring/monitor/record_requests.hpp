@@ -1,6 +1,7 @@
 #pragma once
 
 #include "monitor/monitor.hpp"
+#include "monitor/period_summary.hpp"
 #include "monitor/reading_json.hpp"
 #include "options/arguments.hpp"
 #include "store/readings_query.hpp"
@@ -29,5 +30,6 @@ JsonOut proposals_json(Store& store, const Arguments& arguments, const MonitorCo
 
 /// From `station`, `from`, `to` and `timezone`.
 ReadingsQuery query_from(const Arguments& arguments, const MonitorConfig& config);
+PeriodLength period_length_from(const Arguments& arguments);
 
 }  // namespace limno

@@ -28,12 +28,7 @@ Response readings(const Request& request, Api& api, Store& store) {
 }
 
 Response readings_csv(const Request& request, Api& api, Store& store) {
-  auto pieces = [csv = CsvExport(store, query_of(request, api))](Store& own) mutable {
-    return Piece{.text = csv.next(own), .is_last = csv.is_done()};
-  };
-  Response response = api.stream(store, std::make_shared<LongAnswer>(std::move(pieces)));
-  response.content_type = "text/csv; charset=utf-8";
-  return response;
+  return stream_csv(CsvExport(store, query_of(request, api)), api, store);
 }
 
 Response stations(const Request& request, Api& api, Store& store) {

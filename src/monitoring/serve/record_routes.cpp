@@ -59,15 +59,9 @@ Response proposals(const Request& request, Api& api, Store& store) {
 Response summary(const Request& request, Api& api, Store& store) {
   const Arguments arguments = arguments_of(
       request, std::array{option::timezone.required(), option::by_period, option::station, option::from, option::to});
-  PeriodSummary table(
-      store, query_from(arguments, api.intake().monitor().config()), zone_named(arguments.text(option::timezone)),
-      arguments.choice(option::by_period, {PeriodLength::day, PeriodLength::month}).value_or(PeriodLength::day));
-  auto pieces = [table = std::move(table)](Store& own) mutable {
-    return Piece{.text = table.next(own), .is_last = table.is_done()};
-  };
-  Response response = api.stream(store, std::make_shared<LongAnswer>(std::move(pieces)));
-  response.content_type = "text/csv; charset=utf-8";
-  return response;
+  return stream_csv(PeriodSummary(store, query_from(arguments, api.intake().monitor().config()),
+                                  zone_named(arguments.text(option::timezone)), period_length_from(arguments)),
+                    api, store);
 }
 
 constexpr auto routes =

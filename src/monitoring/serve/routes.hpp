@@ -31,6 +31,16 @@ Response error_response(int status, const std::string& message);
 /// Changes the store in one transaction, and answers 204 or 503.
 Response change_store(Api& api, const std::function<void(Store&)>& work);
 Response store_unavailable();
+/// Sends a table that is made piece by piece, as `CsvExport` is.
+template <typename Csv>
+Response stream_csv(Csv csv, Api& api, Store& store) {
+  auto pieces = [csv = std::move(csv)](Store& own) mutable {
+    return Piece{.text = csv.next(own), .is_last = csv.is_done()};
+  };
+  Response response = api.stream(store, std::make_shared<LongAnswer>(std::move(pieces)));
+  response.content_type = "text/csv; charset=utf-8";
+  return response;
+}
 /// A parameter of the request. Fails unless it is from 0 to `most`.
 std::int64_t whole_number(const Request& request, const std::string& name, double otherwise, double most);
 

@@ -47,7 +47,7 @@ ReadingsCursor::ReadingsCursor(Store& store, ReadingsQuery query) : query_(std::
   next_time_ = query_.from;
   store.transaction([&] {
     fields_ = store.fields();
-    stations_ = query_.station.empty() ? store.stations() : std::vector{store.require_station(query_.station)};
+    stations_ = store.select_stations(query_.station);
     for (MonitoredStation& station : stations_) {
       station.sensors = std::vector<Sensor>();
       amendments_.push_back(store.logbook().amendments(station.id, query_.from, fields_));

@@ -119,6 +119,10 @@ MonitoredStation Store::require_station(const std::string& name) {
   return std::move(*found);
 }
 
+std::vector<MonitoredStation> Store::select_stations(const std::string& name) {
+  return name.empty() ? stations() : std::vector{require_station(name)};
+}
+
 MonitoredStation Store::station(std::int64_t id) {
   return database_->list("SELECT * FROM stations WHERE id = ?", station_reader(*database_), id).at(0);
 }

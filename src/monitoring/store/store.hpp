@@ -33,6 +33,8 @@ class Store {
   std::optional<MonitoredStation> find_station(const std::string& name);
   /// Fails on a name that has no readings.
   MonitoredStation require_station(const std::string& name);
+  /// That one, or with no name, all.
+  std::vector<MonitoredStation> select_stations(const std::string& name);
   MonitoredStation station(std::int64_t id);
   std::size_t station_count();
   /// In order of name: those with readings whose names follow `after`, saved after the store had revision `since`.

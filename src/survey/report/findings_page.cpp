@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "core/text.hpp"
+#include "report/headlines.hpp"
 #include "report/plain_words.hpp"
 #include "report/svg.hpp"
 #include "report/time_figure.hpp"

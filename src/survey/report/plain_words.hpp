@@ -6,6 +6,13 @@
 
 namespace limno {
 
+/// "TP, TN and pH".
+std::string listed(std::vector<std::string> items);
+/// "0.09 mg/L".
+std::string amount(double value, const Target& target, int digits = 3);
+const std::string& class_name(int grade, const Standard& standard);
+bool is_contradicted(const Report& report, std::size_t target, std::size_t flight);
+
 /// "TP", and "TP (mg/L)".
 std::string parameter_name(const Target& target);
 std::string parameter_title(const Target& target);
@@ -34,18 +41,11 @@ std::string change_text(const Change& change, const Target& target);
 /// What the findings give cause to warn of.
 std::vector<Message> finding_warnings(const Report& report);
 
-/// The first screen: a lead and a paragraph for each of the newest flight, the changes, the hot spots, and what can be
-/// trusted.
-std::vector<std::pair<std::string, std::string>> headlines(const Report& report);
-
 /// The flights that have scum, newest first, or nothing.
 std::string scum_text(const SurveyResults& survey);
 /// One flight's factors, or "checked" or "unchecked".
 std::string calibration_of(const SurveyResults& survey, std::size_t flight);
 /// The flights that were levelled, and those without samples that could not be checked, or nothing.
 std::string calibration_text(const SurveyResults& survey);
-
-/// Whether any map was sound enough for "no hot spots" to be a finding.
-bool has_searched_for_hot_spots(const Report& report);
 
 }  // namespace limno

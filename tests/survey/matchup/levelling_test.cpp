@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "model/model_file.hpp"
 #include "project/run.hpp"
+#include "report/headlines.hpp"
 #include "report/plain_words.hpp"
 #include "support/check.hpp"
 #include "support/masked.hpp"
